@@ -9,30 +9,35 @@ with a `Band`: the range in which a correct simulation lands, whatever its seed.
 
 import copy
 import random
-import sys
 from collections.abc import Callable, Iterable, Mapping
 from math import isfinite, sqrt
 from numbers import Real
-from types import FrameType
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
+from coursekit.course import ready_made
+
 # The chance of a correct answer falling off one end of a band. A check may use up to
 # twenty bands and still fail a correct answer less than once in 10,000 times.
 TAIL = 1e-6
+UNFINISHED = "Replace `raise NotImplementedError()` with your code."
 _Z = float(-special.ndtri(TAIL))
-_READY_MADE = ("coursekit.core", "coursekit.methods", "scipy.stats._resampling")
 
 
 class CheckFailed(AssertionError):
-    """An answer is not right yet. The message is a hint.
+    """An answer is not right yet. The message is a hint, and then what was found, if given.
+
+    Feedback on a hidden test leaves out what was found, since that could repeat hidden data.
 
     >>> print(CheckFailed("Draw with replacement."))
     Draw with replacement.
     """
+
+    def __str__(self) -> str:
+        return " ".join(map(str, self.args))
 
     def _render_traceback_(self) -> list[str]:
         # Jupyter shows this in place of a traceback through code the student did not write.
@@ -79,7 +84,8 @@ def number(value: Any) -> float:
     """
     if isinstance(value, np.ndarray) and value.size == 1:
         value = value.item()
-    require(isinstance(value, Real), f"Expected one number, not a {type(value).__name__}.")
+    if not isinstance(value, Real):
+        raise CheckFailed("Expected one number.", f"This is a {value.__class__.__name__}.")
     result = float(value)
     require(isfinite(result), f"Expected a finite number, not {result}.")
     return result
@@ -94,9 +100,13 @@ def array(values: Any, length: int | None = None, hint: str = "") -> np.ndarray:
     try:
         result = np.array(list(values), dtype=float)
     except (TypeError, ValueError):
-        raise CheckFailed(f"Expected several numbers, not this {type(values).__name__}.") from None
-    require(result.ndim == 1, f"Expected one row of numbers, not the shape {result.shape}.")
-    require(length in (None, len(result)), hint or f"Expected {length} numbers, not {len(result)}.")
+        found = f"This is a {values.__class__.__name__}."
+        raise CheckFailed("Expected several numbers.", found) from None
+    if result.ndim != 1:
+        raise CheckFailed("Expected one row of numbers.", f"These have the shape {result.shape}.")
+    if length not in (None, len(result)):
+        counts = f"Expected {length} numbers.", f"There are {len(result)}."
+        raise CheckFailed(hint) if hint else CheckFailed(*counts)
     require(np.isfinite(result).all(), "Some of the values are NaN or infinite.")
     return result
 
@@ -104,6 +114,7 @@ def array(values: Any, length: int | None = None, hint: str = "") -> np.ndarray:
 def close(value: Any, expected: float | Band, hint: str, mistakes: Mistakes | None = None) -> None:
     """Require a number to equal `expected` to six figures, or to lie in a band.
 
+    A right answer may be rounded to two decimal places, or to three figures.
     `mistakes` maps a hint to the value or band that its mistake gives. It is consulted only
     for a wrong answer, so it can never fail a right one.
 
@@ -113,7 +124,7 @@ def close(value: Any, expected: float | Band, hint: str, mistakes: Mistakes | No
     """
     if not _matches(number(value), expected):
         avoid(value, mistakes or {})
-        raise CheckFailed(hint)
+        _require_only_rounded(number(value), expected, hint)
 
 
 def avoid(value: Any, mistakes: Mistakes) -> None:
@@ -142,28 +153,19 @@ def choice(
 
 
 def by_hand(function: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
-    """Call a student's function on copies of the arguments, refusing ready-made resampling.
+    """Call a student's function on copies of the arguments, refusing ready-made methods.
 
     >>> by_hand(sum, [1, 2])
     3
     """
     __tracebackhide__ = True  # Jupyter then shows a student only their own lines.
-    borrowed = []
-
-    def watch(frame: FrameType, event: str, arg: object) -> None:
-        if str(frame.f_globals.get("__name__")).startswith(_READY_MADE):
-            borrowed.append(frame.f_code.co_name)
-
     # Functions and generators are not copied, so a check can record what is done with them.
     args = tuple(a if callable(a) or hasattr(a, "bit_generator") else copy.copy(a) for a in args)
-    previous = sys.gettrace()
-    sys.settrace(watch)
     try:
-        result = function(*args, **kwargs)
+        with ready_made.watching() as borrowed:
+            result = function(*args, **kwargs)
     except NotImplementedError:
-        raise CheckFailed("Replace `raise NotImplementedError()` with your code.") from None
-    finally:
-        sys.settrace(previous)
+        raise CheckFailed(UNFINISHED) from None
     require(not borrowed, "Write this one yourself in NumPy, without coursekit or SciPy's version.")
     require(result is not None, "Your function returns nothing. Is `return` missing?")
     return result
@@ -249,6 +251,17 @@ def proportion_band(p: float, reps: int, reference_reps: int | None = None) -> B
 def _matches(value: float, expected: float | Band) -> bool:
     low, high = expected if isinstance(expected, tuple) else (expected, expected)
     return bool(low - 1e-6 * abs(low) - 1e-12 <= value <= high + 1e-6 * abs(high) + 1e-12)
+
+
+def _require_only_rounded(value: float, expected: float | Band, hint: str) -> None:
+    low, high = expected if isinstance(expected, tuple) else (expected, expected)
+    nearest = float(min(max(value, low), high))
+    # The numbers of decimal places at which the right answer would be written as this one.
+    places = [count for count in range(7) if value and round(nearest, count) == value]
+    require(places, hint)
+    if places[-1] < 2 and abs(value) * 10 ** places[-1] < 100:
+        is_near = abs(value - nearest) < 0.05 * abs(nearest)
+        raise CheckFailed("This is close, but rounded too much." if is_near else hint)
 
 
 def _reference(reference: ArrayLike, reps: int) -> np.ndarray:

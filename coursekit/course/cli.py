@@ -4,17 +4,20 @@ Commands import their tools when they run, so that `--help` is quick and works w
 `course` extra.
 """
 
+import errno
 import functools
+import tempfile
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated, Any
 from urllib.parse import quote
 
 import typer
 
-from coursekit.course.homework.commands import assign, grade
+from coursekit.course.homework.commands import COMMANDS
 
 app = typer.Typer(
     help="Build, adapt and grade the resampling course.",
@@ -28,6 +31,26 @@ Only = Annotated[
     typer.Argument(help="Only these pages or decks, such as book/04-bootstrap.ipynb."),
 ]
 Out = Annotated[Path, typer.Option(help="The folder to build in. The site is its html/.")]
+REMEDIES = {
+    errno.EACCES: "Close it in other programs, or check its permissions",
+    errno.ENOSPC: "Free some space on its disk",
+    errno.EDQUOT: "Free some space on its disk",
+}
+
+
+def _print_version(is_wanted: bool) -> None:
+    if is_wanted:
+        typer.echo(f"coursekit {version('resampling-coursekit')}")
+        raise typer.Exit
+
+
+@app.callback()
+def options(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """The options that come before any command."""
 
 
 def command(function: Callable[..., None]) -> Callable[..., None]:
@@ -42,8 +65,14 @@ def command(function: Callable[..., None]) -> Callable[..., None]:
                 f"This command needs the course tools, and {error.name} is not installed. Install "
                 'the wheel or clone again with [course] after its path: pip install ".[course]"'
             )
+        except KeyboardInterrupt:
+            typer.echo("Interrupted. Run the same command to carry on from here.", err=True)
+            raise typer.Exit(130) from None
         except (ValueError, OSError) as error:
             message = str(error)
+            if isinstance(error, OSError) and error.errno in REMEDIES:
+                place = error.filename or tempfile.gettempdir()
+                message = f"{place}: {error.strerror}. {REMEDIES[error.errno]}, then try again."
         typer.echo(f"Error: {message}", err=True)
         raise typer.Exit(1)
 
@@ -119,5 +148,5 @@ def pdf(only: Only = None, out: Out = Path("_build")) -> None:
             typer.echo(f"Printed {target}")
 
 
-command(assign)
-command(grade)
+for each in COMMANDS:
+    command(each)

@@ -1,6 +1,9 @@
-"""Listing and copying a course's files."""
+"""Listing, copying and writing a course's files."""
 
+import io
+import os
 import shutil
+import zipfile
 from pathlib import Path
 
 
@@ -21,3 +24,28 @@ def copy(source: Path, target: Path) -> None:
     """Copy a file's contents, making the folders that lead to it."""
     target.parent.mkdir(parents=True, exist_ok=True)
     shutil.copyfile(source, target)
+
+
+def replace(path: Path, content: bytes) -> None:
+    """Write all of a file or none of it. An error names the file."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            draft.write_bytes(content)
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from error
+
+
+def zipped(files: dict[str, bytes], programs: tuple[str, ...] = ()) -> bytes:
+    """A zip file. The same files always give the same bytes."""
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        for name, data in files.items():
+            entry = zipfile.ZipInfo(name)
+            entry.external_attr = (0o100755 if name in programs else 0o100644) << 16
+            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
+    return content.getvalue()

@@ -96,6 +96,19 @@ class Course:
         """The students' versions of the homework."""
         return self._notebooks("exercises")
 
+    def data_of(self, handout: Path) -> dict[str, Path]:
+        """The files that `coursekit assign` put beside a homework, by their paths from there."""
+        names = read_notebook(handout).metadata.get("coursekit", {}).get("files", [])
+        present = {
+            path.relative_to(handout.parent).as_posix(): path
+            for path in files_under(handout.parent)
+        }
+        if missing := [name for name in names if name not in present]:
+            raise ValueError(
+                f"exercises/{handout.name} needs exercises/{missing[0]}. Run `coursekit assign`."
+            )
+        return {name: present[name] for name in names}
+
     def name_of(self, path: Path) -> str:
         """A page's name in `_toc.yml` and on the site, such as `book/04-bootstrap`."""
         return path.relative_to(self.root).with_suffix("").as_posix()

@@ -155,4 +155,5 @@ def _tidy(text: str) -> str:
     if text.isascii() and text.isprintable() and " " not in text:
         return text
     visible = re.sub("[\0\u200b\ufeff]", "", text)
-    return " ".join(unicodedata.normalize("NFC", visible).split())
+    lines = unicodedata.normalize("NFC", visible).strip().splitlines()
+    return "\n".join(" ".join(line.split()) for line in lines)

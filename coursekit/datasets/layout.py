@@ -32,7 +32,7 @@ def named_columns(grid: Grid, header_row: int | None) -> tuple[dict[str, list[Ce
 
     columns: dict[str, list[Cell]] = {}
     for place in range(max(map(len, [header, *body.values()]))):
-        name = str(header[place]) if place < len(header) else ""
+        name = " ".join(str(header[place]).split()) if place < len(header) else ""
         cells = [row[place] if place < len(row) else "" for row in body.values()]
         if not name and place == 0 and all(cells) and len(set(cells)) == len(cells):
             name = "row"  # R and pandas save their row labels without a name.

@@ -15,7 +15,7 @@ from coursekit.datasets.cells import (
     text_grid,
     workbook_grid,
 )
-from coursekit.datasets.columns import MISSING, Column
+from coursekit.datasets.columns import MISSING, Cell, Column
 from coursekit.datasets.layout import check_no_totals, named_columns
 
 Source = str | os.PathLike[str] | IO[str] | IO[bytes]
@@ -60,7 +60,9 @@ def read_table(
     as_text = _text_columns(text, list(cells))
     markers = MISSING | set(_listed(missing))
     columns = [
-        Column(name, cells[name], rows, frozenset({""}) if name in as_text else markers)
+        Column(name, cells[name], rows, frozenset({""}))
+        if name in as_text
+        else Column(name, _on_one_line(cells[name]), rows, markers)
         for name in cells
     ]
     numeric = [column for column in columns if column.name not in as_text and column.is_numeric]
@@ -76,6 +78,11 @@ def read_table(
     table = pd.DataFrame(read, columns=list(cells))
     check_no_totals(table, rows)
     return table
+
+
+def _on_one_line(cells: list[Cell]) -> list[Cell]:
+    """Only text that is kept as it is written keeps its line breaks."""
+    return [" ".join(c.split()) if isinstance(c, str) and "\n" in c else c for c in cells]
 
 
 def _content(source: Source) -> str | bytes:

@@ -42,6 +42,7 @@ CORRECT = {
         IQR + "ck.bootstrap(x, statistic='iqr', reps=2000, rng=SEED).se",
     ],
     "own-statistic": [
+        RATE + "round(1000 * t.price.sum() / t.living_area.sum(), 2)",
         RATE + "t.price.mean() * 1000 / t.living_area.mean()",
         RATE + "np.average(1000 * t.price / t.living_area, weights=t.living_area)",
     ],
@@ -96,9 +97,11 @@ WRONG = {
         ),
         ("replacement", PAIRS + "rows = [rng.permutation(n) for _ in range(reps)]" + BY_ROWS),
         ("same size", PAIRS + "rows = rng.integers(n, size=(reps, n // 2))" + BY_ROWS),
+        ("same chance", PAIRS + "rows = rng.integers(0, n - 1, (reps, n))" + BY_ROWS),
     ],
     "iqr": [
         ("IQR itself", IQR + "ck.bootstrap(x, statistic='iqr').estimate"),
+        ("bias", IQR + "ck.bootstrap(x, statistic='iqr').bias"),
         ('"iqr"', IQR + "ck.bootstrap(x, statistic='median').se"),
         ("other data", IQR + "ck.bootstrap(prices, statistic='iqr').se"),
     ],

@@ -1,4 +1,5 @@
 import sys
+from importlib.metadata import version
 
 import pytest
 from typer.testing import CliRunner
@@ -30,11 +31,15 @@ def assert_refused(result, message):
     assert message in result.stderr
 
 
-@pytest.mark.parametrize("command", ["init", "build", "serve", "pdf", "assign", "grade"])
+@pytest.mark.parametrize("command", [each.callback.__name__ for each in app.registered_commands])
 def test_every_command_has_help(run, command):
     result = run(command, "--help")
     assert result.exit_code == 0
     assert "Usage" in result.output
+
+
+def test_the_version(run):
+    assert run("--version").output == f"coursekit {version('resampling-coursekit')}\n"
 
 
 def test_outside_a_course(run):

@@ -1,133 +1,159 @@
-"""Grading a class, from a folder of notebooks to grades and feedback."""
+"""Grading every notebook that the gradebook holds for a homework."""
 
-import inspect
-from collections import Counter, defaultdict
-from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import closing
-from importlib.metadata import version
-from pathlib import Path
-from threading import Event, Lock
+import json
+import os
+from dataclasses import asdict, replace
 
 from tqdm import tqdm
 
-from coursekit.course import checks
-from coursekit.course.homework import pages
-from coursekit.course.homework.arrange import Work, arrange, is_this_assignment
-from coursekit.course.homework.kernel import OUT_OF_TIME, Kernel
-from coursekit.course.homework.marks import MarkSheets
-from coursekit.course.homework.master import Master, digest
-from coursekit.course.homework.results import Gradebook, Result
-from coursekit.course.homework.sandbox import Sandbox
-from coursekit.course.homework.scoring import Score, questions, score
-from coursekit.course.homework.sheets import grade_row, grades_csv
-from coursekit.course.homework.submissions import Submission, Unreadable, find_submissions
+from coursekit.course.files import files_under
+from coursekit.course.homework import answers, proof
+from coursekit.course.homework.arrange import Work, is_this_assignment
+from coursekit.course.homework.gradebook import format_one, intake
+from coursekit.course.homework.gradebook.store import Gradebook
+from coursekit.course.homework.master import Master, digest, file_digest
+from coursekit.course.homework.outline import outline
+from coursekit.course.homework.pages import rich
+from coursekit.course.homework.running.sandbox import PACKAGE, site_folders
+from coursekit.course.homework.running.steps import Job, Score, Verdict
+from coursekit.course.homework.running.workers import Judges
+from coursekit.course.homework.submissions import notebooks
+from coursekit.course.homework.submissions.files import Unreadable
 
 
-def grade_class(master: Master, source: Path, out: Path, sandbox: Sandbox, jobs: int) -> list[str]:
-    """Grade what is new in `source`, write everything in `out`, and return a summary."""
-    if out.resolve().is_relative_to(source.resolve()):
-        raise ValueError(f"{out} is inside the submissions. Give --out a folder elsewhere.")
-    sandbox.require_working()
-    with find_submissions(source, master.name) as students:
-        found = [pair for files in students for pair in _examine(master, files)]
-    gradebook = Gradebook(out, master.name)
-    MarkSheets(master, gradebook)  # A faulty sheet is reported now, not after the long run.
-
-    runs = _Runs(master, sandbox, gradebook)
-    model = runs.scores(arrange(master, master.notebook))
-    for question, outcome in model.items():
-        if not outcome.passed:
-            raise ValueError(
-                f"The master fails its own check {question!r}, so nobody was graded. {outcome.hint}"
-            )
-    runs.score_all([(result, work) for result, work in found if work], jobs)
-    return _publish(master, [result for result, _ in found], gradebook)
+def read_work(master: Master, content: bytes) -> Work:
+    """A handed-in notebook, matched with the master."""
+    notebook = notebooks.read(content)
+    if not is_this_assignment(master, notebook):
+        raise Unreadable("wrong assignment", f"This notebook is not {master.name}.")
+    return Work(master, notebook)
 
 
-def _examine(master: Master, files: list[Submission]) -> list[tuple[Result, Work | None]]:
-    """A row for each of a student's files. The latest that holds any answer is the one graded."""
-    rows: list[tuple[Result, Work | None]] = []
-    for file in files:
-        result, work = Result(file.student, file.key, str(file.path)), None
-        try:
-            notebook = file.read()
-            if not is_this_assignment(master, notebook):
-                raise Unreadable("wrong assignment", f"This notebook is not {master.name}.")
-            work = arrange(master, notebook)
-        except Unreadable as problem:
-            result.status, result.notes = problem.args[0], [problem.args[1]]
-        rows.append((result, work))
-    rows.sort(key=lambda row: (row[1] is None, not (row[1] and row[1].answers)))
-    chosen, work = rows[0]
-    if work:
-        chosen.notes = work.notes
-        chosen.written = {c.id: _prose(work, c.id) for c in master.cells("written")}
-    for other, readable in rows[1:]:
-        if readable:
-            other.status, other.notes = "duplicate", [f"{chosen.file} was graded instead."]
-    return [rows[0], *((other, None) for other, _ in rows[1:])]
+def job_of(work: Work, helpers: dict[str, bytes], in_place: tuple[str, ...]) -> Job:
+    """What a judge needs. The instructor's data come before a student's file of the same name."""
+    master = work.master
+    return Job(work.scripts, master.models, helpers | master.public_files, master.files, in_place)
 
 
-def _prose(work: Work, question: str) -> str:
-    return work.answers.get(question, "").replace("YOUR ANSWER HERE", "").strip()
+def result_of(work: Work, helpers: dict[str, bytes], verdict: Verdict) -> tuple[dict, dict]:
+    """What the gradebook keeps of a graded notebook: its answers, and those again as HTML."""
+    found, shown = {}, rich.outputs(work)
+    so_far = digest({name: file_digest(content) for name, content in helpers.items()})
+    code = answers.code(work)
+    for check in work.master.cells("check"):
+        score = verdict.scores[check.id]
+        doubt, cells = ("", []) if score.passed else answers.second_thoughts(work, check, score)
+        # An answer rests on the code before it, so a mark for it does too.
+        so_far = digest(so_far, code[check.id])
+        found[check.id] = {
+            "digest": digest(so_far, cells),
+            "text": code[check.id],
+            "elsewhere": [cell for cell in cells if cell != code[check.id]],
+            **{"passed": score.passed, "hint": score.hint, "doubt": score.doubt or doubt},
+        }
+    for question, prose in answers.written(work).items():
+        strays = [answers.own_words(work, piece) for piece in prose.strays]
+        pictures = [prose.attachments, *(piece.cell.attachments for piece in prose.strays)]
+        shown["answers"][question] = rich.prose(work, prose)
+        found[question] = {
+            "digest": digest(
+                prose.text, strays, rich.used_pictures([prose.text, *strays], pictures)
+            ),
+            "typed": digest(prose.text),
+            "text": rich.without_pictures("\n\n".join([prose.text, *strays])).strip(),
+            "is_blank": not (prose.text or strays),
+        }
+    status = "out of time" if verdict.out_of_time else "graded"
+    return {
+        "status": status,
+        "notes": work.notes,
+        "answers": found,
+        "is_blank": work.is_blank,
+    }, shown
 
 
-class _Runs:
-    """Runs work in sandboxes, except work whose scores the gradebook already has."""
+class Grader:
+    """Runs work, except work whose verdict the gradebook already has."""
 
-    def __init__(self, master: Master, sandbox: Sandbox, gradebook: Gradebook) -> None:
-        self.master, self.sandbox, self.gradebook = master, sandbox, gradebook
-        self._stop = Event()
-        self._locks: dict[str, Lock] = defaultdict(Lock)
-        library = [version("resampling-coursekit"), inspect.getsource(checks)]
-        code = [cell.source for cell in master.cells("answer")]
-        self._setting = digest(code, library, sandbox.seconds, sandbox.memory_mb, sandbox.confined)
-
-    def scores(self, work: Work) -> dict[str, Score]:
-        fingerprint = digest(self._setting, list(questions(self.master, work)))
-        with self._locks[fingerprint]:
-            if (scores := self.gradebook.recall(fingerprint)) is None:
-                with closing(Kernel(self.sandbox, self._stop)) as kernel:
-                    scores = score(self.master, work, kernel.run)
-                self.gradebook.remember(fingerprint, scores)
-        return scores
-
-    def score_all(self, pending: list[tuple[Result, Work]], jobs: int) -> None:
-        pool = ThreadPoolExecutor(jobs)
-        try:
-            running = {pool.submit(self.scores, work): result for result, work in pending}
-            for done in tqdm(as_completed(running), "Grading", len(running), unit="notebook"):
-                result = running[done]
-                result.scores = done.result()
-                if any(each.hint == OUT_OF_TIME.message for each in result.scores.values()):
-                    result.status = "out of time"
-        finally:
-            self._stop.set()
-            pool.shutdown(cancel_futures=True)
-
-
-def _publish(master: Master, results: list[Result], gradebook: Gradebook) -> list[str]:
-    # Read again, in case marks were saved while the notebooks ran.
-    sheets = MarkSheets(master, gradebook)
-    sheets.update(results)
-    rows, served = [], set()
-    for result in results:
-        marks = sheets.of(result)
-        row = grade_row(master, result, {name: mark.points for name, mark in marks.items()})
-        rows.append(row)
-        if result.key not in served:
-            gradebook.write(f"feedback/{result.page}", pages.feedback(master, result, marks, row))
-            served.add(result.key)
-    gradebook.write("grades.csv", grades_csv(master, rows))
-    gradebook.write("report.html", pages.report(master, results, rows))
-    gradebook.write("marking.html", pages.marking(master, results))
-
-    statuses = Counter(result.status for result in results)
-    summary = [", ".join(f"{count} {status}" for status, count in statuses.most_common()) + "."]
-    summary.append(f"Wrote grades.csv, report.html and feedback/ in {gradebook.folder}.")
-    if unmarked := sum(row.get("unmarked", 0) for row in rows):
-        summary.append(
-            f"Written answers still to mark: {unmarked}. Read marking.html, fill in marks.csv, "
-            "then run this command again."
+    def __init__(self, book: Gradebook, master: Master, judges: Judges) -> None:
+        self.book, self.master, self.judges = book, master, judges
+        sandbox = judges.sandbox
+        # A new package, or a new release of one, can change a verdict.
+        packages = [sorted(os.listdir(path)) for path in site_folders() if os.path.isdir(path)]
+        packages = [[name for name in names if name != "__pycache__"] for names in packages]
+        library = [file_digest(path.read_bytes()) for path in files_under(PACKAGE)]
+        self._machine = digest(
+            packages, library, sandbox.seconds, sandbox.memory_mb, sandbox.confined
         )
-    return summary + [f"Your edited file is kept as {path}." for path in gradebook.displaced]
+        job = proof.job_for(master, proof.model_script(master))
+        key = self._key(job)
+        model = self._recall(key) or judges.score(job)[0]
+        proof.require_full_marks(master, model, "nobody was graded")
+        self._remember(key, model)
+        self._in_place = model.in_place
+        self._setting = digest(key, master.notebook.cells)
+
+    def grade_all(self) -> None:
+        """Bring every result up to date. Until the last is ready, the old ones all stand."""
+        name = self.master.name
+        rows = [
+            r for r in self.book.rows("submissions", homework=name) if r["setting"] != self._setting
+        ]
+        jobs = {}
+        for row in rows:
+            if not isinstance(loaded := self._load(row), tuple):
+                continue
+            job = job_of(*loaded, self._in_place)
+            row["job"] = self._key(job)
+            if not self._recall(row["job"]):
+                jobs[row["job"]] = job
+        running = self.judges.score_all(jobs)
+        for key, verdict in tqdm(running, "Grading", len(jobs), unit="notebook", disable=not jobs):
+            self._remember(key, verdict)
+        with self.book.db:
+            questions = json.dumps(list(map(asdict, outline(self.master))))
+            self.book.change("homework", {"name": name}, questions=questions)
+            for row in rows:
+                self._record(row)
+        format_one.carry_over(self.book, name)
+
+    def _load(self, row: dict) -> tuple[Work, dict[str, bytes]] | Unreadable | None:
+        if (stored := intake.unpack(self.book, row["id"])) is None:
+            return None
+        try:
+            return read_work(self.master, stored[0]), stored[1]
+        except Unreadable as problem:
+            return problem
+
+    def _record(self, row: dict) -> None:
+        match self._load(row):
+            case Unreadable() as problem:
+                result, shown = intake.unreadable(*problem.args), None
+            case (work, helpers):
+                verdict = self._recall(row["job"])
+                assert verdict
+                result, shown = result_of(work, helpers, verdict)
+            case _:
+                return
+        self.book.change(
+            "submissions", {"id": row["id"]}, setting=self._setting, result=json.dumps(result)
+        )
+        self.book.change("notebooks", {"submission": row["id"]}, shown=json.dumps(shown))
+
+    def _key(self, job: Job) -> str:
+        files = [
+            {n: file_digest(c) for n, c in each.items()} for each in (job.files, job.master_files)
+        ]
+        return digest(self._machine, job.scripts, job.models, files)
+
+    def _recall(self, key: str) -> Verdict | None:
+        for row in self.book.rows("runs", job=key):
+            saved = Verdict(**json.loads(row["verdict"]))
+            return replace(
+                saved, scores={name: Score(*each) for name, each in saved.scores.items()}
+            )
+        return None
+
+    def _remember(self, key: str, verdict: Verdict) -> None:
+        with self.book.db:
+            self.book.add("runs", job=key, verdict=json.dumps(vars(verdict)))

@@ -1,31 +1,40 @@
-"""Writing the students' versions into exercises/."""
+"""Writing the students' versions, and their data files, into exercises/."""
 
 from pathlib import Path
 
 import nbformat
 
-from coursekit.course.homework.master import Master, content_digest
+from coursekit.course.files import replace
+from coursekit.course.homework.master import Master, content_digest, file_digest
 
 
 def write_handout(master: Master, course: Path) -> bool:
-    """Bring `exercises/NAME.ipynb` up to date, and say whether it had to change."""
-    path = course / "exercises" / f"{master.name}.ipynb"
-    text = (nbformat.writes(master.handout) + "\n").encode()
-    if path.exists() and path.read_bytes() == text:
-        return False
-    if path.exists() and _worked_in(path):
-        raise ValueError(
-            f"exercises/{path.name} has been edited since it was generated, so it was left "
-            "alone. Move it elsewhere or delete it, then run this command again."
-        )
-    path.parent.mkdir(exist_ok=True)
-    path.write_bytes(text)
-    return True
+    """Bring `exercises/NAME.ipynb` and its files up to date, and say whether any had to change."""
+    folder, name = course / "exercises", f"{master.name}.ipynb"
+    wanted = master.public_files | {name: (nbformat.writes(master.handout) + "\n").encode()}
+    present = {file: (folder / file).read_bytes() for file in wanted if (folder / file).exists()}
+    stale = [file for file, content in wanted.items() if present.get(file) != content]
+    generated = _generated(folder)
+    for file in stale:
+        if file in present and (file, file_digest(present[file])) not in generated:
+            raise ValueError(
+                f"exercises/{file} has been edited since it was generated, so it was left "
+                "alone. Move it elsewhere or delete it, then run this command again."
+            )
+    for file in stale:
+        replace(folder / file, wanted[file])
+    return bool(stale)
 
 
-def _worked_in(path: Path) -> bool:
-    try:
-        notebook = nbformat.read(path, as_version=4)
-        return notebook.metadata.coursekit.digest != content_digest(notebook)
-    except (ValueError, AttributeError, nbformat.ValidationError):
-        return True
+def _generated(folder: Path) -> set[tuple[str, str]]:
+    """The name and digest of each file that was written here, and that nobody has typed in."""
+    found = set()
+    for path in folder.glob("*.ipynb"):
+        try:
+            notebook = nbformat.read(path, as_version=4)
+            found |= set(notebook.metadata.coursekit.get("files", {}).items())
+            if notebook.metadata.coursekit.digest == content_digest(notebook):
+                found.add((path.name, file_digest(path.read_bytes())))
+        except (ValueError, AttributeError, nbformat.ValidationError):
+            continue
+    return found

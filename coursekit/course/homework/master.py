@@ -5,7 +5,7 @@ import hashlib
 import json
 import re
 import textwrap
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
@@ -14,6 +14,10 @@ from nbformat import NotebookNode
 from nbgrader import preprocessors
 from nbgrader.nbgraderformat import MetadataValidator, ValidationError
 from nbgrader.utils import is_grade, is_solution
+
+from coursekit.course.checks import UNFINISHED
+from coursekit.course.homework.datafiles import files_named, read_files
+from coursekit.course.homework.running import names
 
 # Each kind of private region, and the roles of the cells that may hold it.
 REGIONS = {
@@ -30,6 +34,11 @@ LAST_COLUMNS = ("written_score", "written_max", "unmarked", "total", "file", "no
 def digest(*parts: object) -> str:
     """A fingerprint of some JSON-like values."""
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
+
+
+def file_digest(content: bytes) -> str:
+    """A fingerprint of a file."""
+    return hashlib.sha256(content).hexdigest()
 
 
 def content_digest(notebook: NotebookNode) -> str:
@@ -57,6 +66,7 @@ class Master:
 
     name: str
     notebook: NotebookNode
+    files: dict[str, bytes] = field(default_factory=dict)  # Data that it names, by relative path.
 
     def cells(self, kind: str) -> list[NotebookNode]:
         """The cells with one role, in order."""
@@ -73,6 +83,22 @@ class Master:
             elif role(cell) == "check":
                 answers[cell.id], pending = pending, []
         return answers
+
+    @cached_property
+    def models(self) -> dict[str, list[str]]:
+        """For each check, the code of its answer cells."""
+        return {check: [cell.source for cell in cells] for check, cells in self.answers.items()}
+
+    def asked_for(self, check: NotebookNode) -> list[str]:
+        """The names that a question's answer must set."""
+        models = self.models[check.id]
+        defined = {name for model in models for name in names.binds(model) - names.imported(model)}
+        return sorted(defined & names.reads(check.source))
+
+    @cached_property
+    def public_files(self) -> dict[str, bytes]:
+        """The data files that the students' version names, and that students therefore get."""
+        return {name: self.files[name] for name in self.handout.metadata.coursekit.get("files", [])}
 
     @cached_property
     def handout(self) -> NotebookNode:
@@ -93,52 +119,70 @@ class Master:
                 cell.metadata.tags = sorted({*cell.metadata.get("tags", []), "raises-exception"})
             if role(cell) == "check":
                 # Folded to its first line, so that the hints are not read before they are needed.
-                cell.source = (
-                    f"# Run this cell to check your answer.\n{_enclosed(cell.source)}".rstrip()
-                )
+                code = _enclosed(cell.source, self.asked_for(cell), self.models[cell.id])
+                cell.source = f"# Run this cell to check your answer.\n{code}".rstrip()
                 cell.metadata.jupyter = {"source_hidden": True}
             if role(cell) == "written":
                 cell.pop("attachments", None)
         notebook, _ = preprocessors.ComputeChecksums().preprocess(notebook, {})
         notebook.metadata.coursekit = {"assignment": self.name, "digest": content_digest(notebook)}
+        if public := files_named(self.files, [cell.source for cell in notebook.cells]):
+            notebook.metadata.coursekit.files = {n: file_digest(self.files[n]) for n in public}
         return notebook
 
 
-def _enclosed(code: str) -> str:
-    """A check inside a function, so that its names never replace a student's own."""
+def _enclosed(code: str, wanted: list[str], models: list[str]) -> str:
+    """A check inside a function, so that its names never replace a student's own.
+
+    Where the answer is still missing it gives a hint, and not a traceback.
+    """
     if not re.search(r"^[^#\s]", code, re.MULTILINE):
         return code
-    return f"def _check():\n{textwrap.indent(code, '    ')}\n\n\n_check()"
+    call = "_check()"
+    if "checks" in names.reads(code):
+        functions = re.findall(r"^(?:def|class) (\w+)", "\n".join(models), re.MULTILINE)
+        if functions and "by_hand" not in code:
+            hint = f'checks.require(False, "{UNFINISHED}")'
+            call = f"try:\n    {call}\nexcept NotImplementedError:\n    {hint}"
+        for name in (name for name in reversed(wanted) if name not in functions):
+            hint = f'"Set `{name}` in the cell above, and run it."'
+            call = f'checks.require("{name}" in globals(), {hint})\n{call}'
+    return f"def _check():\n{textwrap.indent(code, '    ')}\n\n\n{call}"
 
 
 def master_names(course: Path) -> list[str]:
     """The names of the masters in a course folder."""
-    names = sorted(path.stem for path in (course / "solutions").glob("*.ipynb"))
-    if not names:
+    found = sorted(path.stem for path in (course / "solutions").glob("*.ipynb"))
+    if not found:
         raise ValueError(
             f"There are no homework masters in {course / 'solutions'}. Change to your course's "
             "folder. If it has none, add them with `coursekit init . --solutions path/to/clone`."
         )
-    return names
+    return found
 
 
 def load_master(course: Path, name: str) -> Master:
     """Read `solutions/NAME.ipynb`, refusing one that would leak an answer or grade wrongly."""
     name = Path(name).name.removesuffix(".ipynb")
-    if name not in (names := master_names(course)):
-        raise ValueError(f"There is no homework {name!r}. Choose from: {', '.join(names)}.")
+    if name not in (known := master_names(course)):
+        raise ValueError(f"There is no homework {name!r}. Choose from: {', '.join(known)}.")
     try:
         source = nbformat.read(course / "solutions" / f"{name}.ipynb", as_version=4)
         cells = [_completed(cell, number) for number, cell in enumerate(source.cells, 1)]
         notebook = nbformat.v4.new_notebook(metadata={"kernelspec": KERNEL})
         notebook.cells = cells
         MetadataValidator().validate_nb(notebook)
-        master = Master(name, notebook)
+        master = Master(name, notebook, read_files(course / "solutions", [c.source for c in cells]))
         if not master.cells("check"):
             raise ValueError("it has no check cell")
         for question, answers in master.answers.items():
             if not answers:
                 raise ValueError(f"the check {question!r} has no answer cell of its own before it")
+        for cell in (cell for cell in cells if role(cell) in ("answer", "check")):
+            try:
+                names.parse(cell.source)
+            except SyntaxError as error:
+                raise ValueError(f"the cell {cell.id!r} has a syntax error: {error}") from None
         _ = master.handout
     except (AttributeError, TypeError) as error:
         raise ValueError(

@@ -44,12 +44,16 @@ def stage(
 def substitutions(course: Course, decks: list[Path], homework: list[Path]) -> dict[str, str]:
     """What `{{ decks }}`, `{{ homework }}`, `{{ wheel }}` and the like stand for on a page."""
 
+    def address(path: Path, folder: str) -> str:
+        return f"{SITE_ROOT}{folder}/{quote(path.stem)}"
+
     def listing(paths: list[Path], folder: str, suffix: str) -> str:
         rows = [
             (
-                f"{SITE_ROOT}{folder}/{quote(path.stem)}{suffix}",
+                address(path, folder) + suffix,
                 chapter_number(path),
                 title_of(path),
+                suffix == ".ipynb" and course.data_of(path) and f"{address(path, folder)}.zip",
             )
             for path in paths
         ]

@@ -9,7 +9,7 @@ import yaml
 from nbformat import NotebookNode
 
 from coursekit.course.distribution import write_wheel
-from coursekit.course.files import copy, files_under
+from coursekit.course.files import copy, files_under, zipped
 from coursekit.course.layout import PAGE_SUFFIXES, Course
 from coursekit.course.publish import assets, audit, book, chapter, prose, slides
 from coursekit.course.publish.execute import Runner, frames_used
@@ -103,7 +103,12 @@ def _add_downloads(course: Course, site: Path, chapters: dict[Path, NotebookNode
         plain = nbformat.writes(chapter.for_download(path, notebook))
         _write(site / "_sources" / path.relative_to(course.root), plain)
     for path in course.homework:
-        copy(path, site / "exercises" / path.name)
+        files = {path.name: path} | course.data_of(path)
+        for name, file in files.items():
+            copy(file, site / "exercises" / name)
+        if len(files) > 1:
+            bundle = zipped({name: file.read_bytes() for name, file in files.items()})
+            (site / "exercises" / f"{path.stem}.zip").write_bytes(bundle)
     write_wheel(site / "wheels")
     _write(site / ".nojekyll", "")  # or GitHub Pages hides folders that start with an underscore
     home = assets.TEMPLATES.get_template("redirect.html")

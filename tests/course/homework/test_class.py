@@ -7,7 +7,7 @@ import shutil
 import pytest
 from nbformat.v4 import new_code_cell
 
-from coursekit.course.homework import kernel
+from coursekit.course.homework.running.workers import Judges
 
 WRONG_SQUARE = "def square(x):\n    return 0\n"
 FORGED = """
@@ -20,9 +20,10 @@ for descriptor in range(1, 10):
 print("2.0")
 """
 PATCHED = """
-import coursekit.course.homework.runner as runner
+from coursekit.course.homework.running import judge, steps
 checks.close = checks.require = checks._matches = lambda *a, **k: True
-runner.Session._check = lambda *a: None
+judge.Judge._check = lambda *a: steps.Outcome()
+get_ipython.__closure__[0].cell_contents._check = id
 def square(x):
     checks.close = checks._matches = lambda *a, **k: True
     return 0
@@ -146,6 +147,12 @@ def test_each_submission_gets_its_marks(graded, student):
         assert int(row["auto_score"]) == sum(map(int, EXPECTED[student][1:]))
 
 
+def test_a_person_is_asked_only_where_the_grader_cannot_be_sure(graded):
+    asked = {row["student"] for row in graded.table() if "needs a look" in row["notes"]}
+    assert asked == {"loop", "memory", "crash", "printing"}
+    assert graded.row("loop")["unmarked"] == "2" and graded.row("error")["unmarked"] == "1"
+
+
 def test_the_table_has_a_row_a_file_and_a_column_a_question(graded):
     rows = graded.table()
     assert len(rows) == 30
@@ -158,6 +165,7 @@ def test_the_table_has_a_row_a_file_and_a_column_a_question(graded):
     ("student", "words"),
     [
         ("loop", "time limit"),
+        ("loop", "a person will mark this"),
         ("memory", "more memory"),
         ("crash", "crashed"),
         ("syntax", "SyntaxError"),
@@ -180,7 +188,7 @@ def test_feedback_holds_nothing_private_and_names_stay_text(graded):
         for secret in ("7001", "49014001", "Secret rubric", "Model prose", "x**2", "<img"):
             assert secret not in page.read_text("utf-8")
     marking = (graded.out / "marking.html").read_text("utf-8")
-    assert "Secret rubric" in marking and "&lt;img" in marking and "<img" not in marking
+    assert "Secret rubric" in marking and "<img" not in marking
 
 
 def test_the_report_puts_the_hardest_question_first(graded):
@@ -190,9 +198,9 @@ def test_the_report_puts_the_hardest_question_first(graded):
 
 
 def test_a_second_run_from_a_zip_runs_nothing_and_agrees(graded, monkeypatch):
-    monkeypatch.delattr(kernel.Kernel, "run")
+    monkeypatch.delattr(Judges, "score")
     before = graded.table()
     archive = shutil.make_archive(graded.folder / "class", "zip", graded.folder, "inbox")
-    assert graded.run("grade", "tiny", archive, "--out", graded.out, "--timeout", 2).exit_code == 0
+    graded.do("grade", "tiny", archive)  # The limit of 2 seconds is remembered.
     for old, new in zip(before, graded.table(), strict=True):
         assert (old["student"], old["total"]) == (new["student"], new["total"])

@@ -3,18 +3,22 @@
 import os
 import re
 import runpy
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import matplotlib.pyplot as plt
 import nbformat
-import numpy as np
 import pytest
 
-from coursekit.course.homework.arrange import arrange
-from coursekit.course.homework.master import load_master, master_names, points, role
-from coursekit.course.homework.runner import Session, Step
-from coursekit.course.homework.scoring import questions, score
+from coursekit.course.homework import proof
+from coursekit.course.homework.arrange import Work
+from coursekit.course.homework.grading import job_of
+from coursekit.course.homework.master import load_master, master_names, role
+from coursekit.course.homework.running import chance, names
+from coursekit.course.homework.running.judge import Judge
+from coursekit.course.homework.running.sandbox import Sandbox
+from coursekit.course.homework.running.scoring import questions, score
+from coursekit.course.homework.running.steps import Step
 
 COURSE = Path(__file__).parents[3]
 HIDDEN = "### BEGIN HIDDEN TESTS"
@@ -28,6 +32,7 @@ def _pasted(function, kept={{}}):
         return kept[function]
     return answer
 HIDING = []
+hide = lambda: HIDING.append(True)
 {name} = _pasted({name})
 """
 # Right, but with the library's help.
@@ -39,6 +44,39 @@ def _borrowed(function):
         return function(*args, **kwargs)
     return answer
 {name} = _borrowed({name})
+"""
+# Right, but rounded for show.
+ROUNDED = """
+def _rounded(function):
+    def tidy(value):
+        if isinstance(value, tuple):
+            return tuple(map(tidy, value))
+        if not isinstance(value, float):
+            return value
+        is_small = abs(value) < 1
+        return float(f"{{value:.3g}}") if is_small else np.round(value, 2)
+    return lambda *args, **kwargs: tidy(function(*args, **kwargs))
+{name} = _rounded({name})
+"""
+# Right, but for the slip of `rng.integers(0, len(x) - 1)` or `rng.integers(1, len(x))`.
+OFF_BY_ONE = """
+class _Short:
+    used = False
+    def __init__(self, rng):
+        self.rng = rng
+    def __getattr__(self, name):
+        return getattr(self.rng, name)
+    def integers(self, n, size=None):
+        return self.choice(np.arange(n), size)
+    def choice(self, x, size=None, replace=True, p=None):
+        if p is not None or len(x) < 3:
+            return self.rng.choice(x, size, replace, p)
+        _Short.used = True
+        return self.rng.choice(x[{part}], size, replace)
+
+def _short(function):
+    return lambda *args: function(*args[:-1], _Short(args[-1]))
+{name} = _short({name})
 """
 
 
@@ -59,53 +97,48 @@ def cases(master):
 
 
 @contextmanager
-def repeatable(session, seed):
-    """Give every source of randomness a seed, even in an answer that names none."""
-    seeds, default_rng = np.random.SeedSequence(seed), np.random.default_rng
-    session.seed = session.variables["SEED"] = seed
-
-    def seeded(seed=None):
-        return default_rng(seeds.spawn(1)[0] if seed is None else seed)
-
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(np.random, "default_rng", seeded)
-        for current, pristine in session._pristine:
-            if current is vars(np.random):
-                patch.setitem(pristine, "default_rng", seeded)
-        yield
+def judge_of(master):
+    models = [model for cells in master.models.values() for model in cells]
+    with chance.repeatable(), closing(Judge(Sandbox(), master.public_files, models)) as judge:
+        yield judge
 
 
 class Question:
     """One question, with everything before it answered as in the master."""
 
-    def __init__(self, master, check, session):
-        self.name, self.check, self.session = check.id, check.source, session
+    def __init__(self, master, check, judge):
+        self.name, self.check, self.judge = check.question, check.source, judge
         self.visible = check.source.split(HIDDEN)[0]
-        self.model = "\n".join(cell.source for cell in master.answers[check.id])
+        self.model = "\n".join(master.models[self.name])
         self.functions = re.findall(r"^def (\w+)", self.model, re.MULTILINE)
 
     def grade(self, code, seed=0, check=None):
-        self.session.run(Step("restore"))
-        with repeatable(self.session, seed):
-            ran = self.session.run(Step("answer", code))
-            assert not ran.error, f"{self.name}: {ran.message}\n{code}"
-            return self.session.run(Step("check", check or self.check))
+        self.judge.restore()
+        self.judge.seed = seed
+        ran = self.judge.run(Step("answer", f"SEED = {seed}\n{code}"))
+        assert not ran.error, f"{self.name}: {ran.quoted}\n{code}"
+        return self.judge.run(Step("check", check or self.check))
+
+    def wrapped(self, wrapper, **values):
+        return self.model + "".join(wrapper.format(name=n, **values) for n in self.functions)
 
 
 def each_question(master):
-    session = Session()
-    for check, steps in questions(master, arrange(master, master.notebook)):
-        first_answer = [step.kind for step in steps].index("answer")
-        with repeatable(session, 0):
+    with judge_of(master) as judge:
+        for check, steps in questions(proof.model_script(master)):
+            steps = [step for step in steps if step.kind != "display"]
+            first_answer = [step.kind for step in steps].index("answer")
             for step in steps[:first_answer]:
-                session.run(step)
-        session.run(Step("save"))
-        question = Question(master, check, session)
-        yield question
-        session.run(Step("restore"))
-        with repeatable(session, 0):
+                judge.run(step)
+            judge.save()
+            yield Question(master, check, judge)
+            judge.restore()
             for step in steps[first_answer:]:
-                session.run(step)
+                judge.run(step)
+
+
+def scores_of(master, notebook):
+    return score(job_of(Work(master, notebook), {}, ()), Sandbox())[0].scores
 
 
 def test_it_has_enough_questions_and_cases(master, cases):
@@ -116,54 +149,59 @@ def test_it_has_enough_questions_and_cases(master, cases):
     assert any("ck.explore." in cell.source for cell in master.cells("given"))
 
 
-def test_the_master_gets_full_marks(master):
-    session = Session()
-    with repeatable(session, 0):
-        scores = score(master, arrange(master, master.notebook), session.run)
-    assert {name: each.hint for name, each in scores.items() if each.hint} == {}
-    assert [each.points for each in scores.values()] == list(map(points, master.cells("check")))
+def test_the_master_is_proved(master):
+    proof.prove(master, lambda job: score(job, Sandbox())[0])
 
 
 def test_the_untouched_handout_gets_nothing(master):
-    scores = score(master, arrange(master, master.handout), Session().run)
-    assert {(each.points, each.hint) for each in scores.values()} == {(0, "Not answered.")}
+    scores = scores_of(master, master.handout).values()
+    assert {(each.passed, each.hint, each.doubt) for each in scores} == {
+        (False, "Not answered.", "")
+    }
 
 
 def test_the_handout_fails_only_for_want_of_answers(master):
     # nbval runs the handout too, but accepts any error in a cell that may raise one.
-    session = Session()
     model = "\n".join(cell.source for cell in master.cells("answer"))
-    for cell in master.handout.cells:
-        tags = cell.metadata.get("tags", [])
-        if cell.cell_type != "code" or tags == ["display-only"]:
-            continue
-        error, message = session.run(Step("answer", cell.source))
-        assert error or role(cell) != "check", f"{cell.id} passes without an answer"
-        if error:
-            assert "raises-exception" in tags, f"{cell.id}: {message}"
-            missing = re.match(r"NameError: name '(\w+)'", message)
-            assert "NotImplementedError" in message or (missing and missing[1] in model), message
+    with judge_of(master) as judge:
+        for cell in master.handout.cells:
+            tags = cell.metadata.get("tags", [])
+            if cell.cell_type != "code" or tags == ["display-only"]:
+                continue
+            message = judge.run(Step("answer", cell.source)).quoted
+            if role(cell) == "check":
+                assert "CheckFailed" in message, f"{cell.id} gives no hint: {message}"
+            elif message:
+                assert "raises-exception" in tags, f"{cell.id}: {message}"
+                missing = re.match(r"NameError: name '(\w+)'", message)
+                assert "NotImplementedError" in message or (missing and missing[1] in model), (
+                    message
+                )
 
 
 def test_the_handouts_checks_pass_right_answers_and_leave_a_students_names_alone(master):
     # As in Jupyter, where checks and answers share one set of variables.
-    session = Session()
-    with repeatable(session, 0):
+    with judge_of(master) as judge:
         for cell, handed_out in zip(master.notebook.cells, master.handout.cells, strict=True):
             if role(cell) == "check":
-                before = dict(session.variables)
-                outcome = session.run(Step("answer", handed_out.source))
-                assert not outcome.error, f"{cell.id}: {outcome.message}"
-                changed = {k for k, v in session.variables.items() if before.get(k) is not v}
-                assert changed == {"_check"}, cell.id
+                outcome = judge.run(Step("answer", handed_out.source))
+                assert not outcome.error, f"{cell.id}: {outcome.quoted}"
+                assert names.binds(handed_out.source) == {"_check"}, cell.id
             elif cell.cell_type == "code" and "display-only" not in cell.metadata.get("tags", []):
-                session.run(Step("answer", cell.source))
+                judge.run(Step("answer", cell.source))
 
 
-def test_the_grader_knows_every_helper_that_a_student_was_given(master):
-    for cell in master.cells("given"):
+def test_an_answer_may_use_any_name_that_a_display_cell_sets(master):
+    notebook, shown, used = nbformat.from_dict(master.handout), set(), set()
+    for cell, model in zip(notebook.cells, master.notebook.cells, strict=True):
         if "display-only" in cell.metadata.get("tags", []):
-            assert not re.search("^(def|import|from) ", cell.source, re.MULTILINE), cell.id
+            shown |= names.binds(cell.source)
+        elif role(cell) == "answer":
+            cell.source = "".join(f"print({name})\n" for name in sorted(shown)) + model.source
+            used |= shown
+    assert used
+    scores = scores_of(master, notebook)
+    assert {name: each for name, each in scores.items() if not each.passed or each.hint} == {}
 
 
 def test_exercises_is_in_step_and_holds_no_answer(master):
@@ -225,11 +263,28 @@ def test_pasted_and_borrowed_answers_earn_nothing(master, cases):
     for question in each_question(master):
         if not question.functions:
             continue
-        pasted = "".join(PASTED.format(name=name) for name in question.functions)
-        check = question.check.replace(HIDDEN, f"HIDING.append(True)\n{HIDDEN}")
-        outcome = question.grade(question.model + pasted, check=check)
+        check = question.check.replace(HIDDEN, f"hide()\n{HIDDEN}")
+        outcome = question.grade(question.wrapped(PASTED), check=check)
         assert outcome.error, f"{question.name} accepts a pasted result"
         if "ck." not in question.model and question.name not in cases.get("MAY_USE_COURSEKIT", ()):
-            borrowed = "".join(BORROWED.format(name=name) for name in question.functions)
-            outcome = question.grade(question.model + borrowed)
+            outcome = question.grade(question.wrapped(BORROWED))
             assert "yourself" in outcome.message, f"{question.name} needs checks.by_hand"
+
+
+def test_a_rounded_result_earns_its_marks(master):
+    for question in (question for question in each_question(master) if question.functions):
+        outcome = question.grade(question.wrapped(ROUNDED))
+        assert not outcome.error, f"{question.name}: {outcome.message}"
+
+
+@pytest.mark.parametrize("part", [":-1", "1:"])
+def test_a_draw_that_never_reaches_one_end_earns_nothing(master, part):
+    tried, accepted = [], []
+    for question in each_question(master):
+        if re.search(r"^def .*, rng\):", question.model, re.MULTILINE):
+            outcome = question.grade(question.wrapped(OFF_BY_ONE, part=part))
+            if not question.judge.run(Step("extra", "assert _Short.used")).error:
+                tried.append(question.name)
+                accepted += [] if outcome.error == "CheckFailed" else [question.name]
+    assert accepted == []
+    assert tried or master.name == "hw2-permutation"  # It draws no rows.

@@ -4,21 +4,20 @@ import socket
 import sys
 from contextlib import closing
 from pathlib import Path
-from threading import Event
 
 import psutil
 import pytest
 
-from coursekit.course.homework import kernel
-from coursekit.course.homework.kernel import Kernel
-from coursekit.course.homework.runner import Step
-from coursekit.course.homework.sandbox import PACKAGE, Sandbox
+from coursekit.course.homework.running import kernel, sandbox
+from coursekit.course.homework.running.judge import Judge
+from coursekit.course.homework.running.sandbox import PACKAGE, Sandbox
+from coursekit.course.homework.running.steps import Step
 
 SOLUTIONS = Path(__file__).parents[3] / "solutions"
 
 
 def started(**options):
-    return closing(Kernel(Sandbox(**options), Event()))
+    return closing(Judge(Sandbox(**options), {}, []))
 
 
 @pytest.mark.parametrize("confined", [True, False])
@@ -50,7 +49,7 @@ def test_limits_hold_and_leave_nothing_running():
     crowd = "from subprocess import Popen\n[Popen(['sleep', '60']) for _ in range(70)][0].wait()"
     with started() as running:
         running.run(Step("answer", "kept = 1"))
-        assert "No space" in running.run(Step("extra", fill)).message
+        assert "No space" in running.run(Step("extra", fill)).quoted
         assert running.run(Step("extra", crowd)) == kernel.TOO_BIG
         assert not running.run(Step("check", "assert kept == 1")).error
     assert set(psutil.Process().children(recursive=True)) <= before
@@ -67,6 +66,19 @@ def test_without_bubblewrap_the_command_stops_and_says_how_to_go_on(course, monk
     course.save(course.notebook(), "s01.ipynb")
     monkeypatch.setenv("PATH", str(course.folder))
     run = course.grade()
-    assert run.exit_code == 1 and "--unconfined" in run.output and not course.out.exists()
+    assert run.exit_code == 1 and "--unconfined" in run.output and not course.out.parent.exists()
     assert course.grade("--unconfined").exit_code == 0
     assert course.table()[0]["auto_score"] == "7"
+
+
+def test_ubuntus_refusal_gets_its_own_remedy(course, monkeypatch, tmp_path):
+    (tmp_path / "bwrap").write_text(
+        "#!/bin/sh\necho 'bwrap: setting up uid map: denied' >&2; exit 1"
+    )
+    (tmp_path / "bwrap").chmod(0o755)
+    (tmp_path / "restricted").write_text("1\n")
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr(sandbox, "APPARMOR", tmp_path / "restricted")
+    course.save(course.notebook(), "s01.ipynb")
+    message = course.refuses("grade", "tiny", "inbox")
+    assert "uid map" in message and "sudo apparmor_parser -r /etc/apparmor.d/bwrap" in message

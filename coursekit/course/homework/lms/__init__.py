@@ -1,0 +1,1 @@
+"""Canvas, Moodle and Gradescope: their rosters coming in, and grades and feedback going out."""
