@@ -45,5 +45,7 @@ parts:
       - file: book/guide/authoring
       - file: book/guide/explorers
       - file: book/guide/grading
+      - file: book/guide/lms
+      - file: book/guide/grader
       - file: book/guide/writing-homework
       - file: book/guide/contributing

@@ -6,6 +6,7 @@ Commands import their tools when they run, so that `--help` is quick and works w
 
 import errno
 import functools
+import sys
 import tempfile
 import time
 from collections.abc import Callable
@@ -18,6 +19,9 @@ from urllib.parse import quote
 import typer
 
 from coursekit.course.homework.commands import COMMANDS
+
+# Notebooks' schema has no use for this optional part of jsonschema, which takes seconds to import.
+sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
 
 app = typer.Typer(
     help="Build, adapt and grade the resampling course.",

@@ -2,8 +2,9 @@
 
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from types import FrameType
 
 # Any of coursekit that computes, and whole modules of tests and resampling in other libraries.
@@ -21,14 +22,23 @@ _found: list[list[str]] = []
 @contextmanager
 def watching() -> Iterator[list[str]]:
     """Give a list, which fills with the ready-made functions that are called."""
-    previous = sys.gettrace()
     _found.append([])
-    sys.settrace(_notice)
     try:
-        yield _found[-1]
+        with tracing(_notice):
+            yield _found[-1]
+    finally:
+        _found.pop()
+
+
+@contextmanager
+def tracing(function: Callable[..., None] | None) -> Iterator[None]:
+    """Tell `function` of every call, or nobody if it is None."""
+    previous = sys.gettrace()
+    sys.settrace(function)
+    try:
+        yield
     finally:
         sys.settrace(previous)
-        _found.pop()
 
 
 def is_watching() -> bool:
@@ -43,12 +53,15 @@ def report(name: str = "") -> None:
 
 
 def _notice(frame: FrameType, event: str, arg: object) -> None:
-    module, name = str(frame.f_globals.get("__name__")), frame.f_code.co_name
-    is_ready_made = MODULES.match(module) or (
-        module.startswith("scipy.stats.") and SCIPY_TESTS.fullmatch(name)
-    )
-    if is_ready_made and not _is_importing(frame):
+    name = frame.f_code.co_name
+    if _is_ready_made(str(frame.f_globals.get("__name__")), name) and not _is_importing(frame):
         report(name)
+
+
+@cache
+def _is_ready_made(module: str, name: str) -> bool:
+    is_test = module.startswith("scipy.stats.") and SCIPY_TESTS.fullmatch(name)
+    return bool(MODULES.match(module) or is_test)
 
 
 def _is_importing(frame: FrameType | None) -> bool:

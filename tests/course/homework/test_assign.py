@@ -83,7 +83,7 @@ def test_a_master_that_fails_or_gives_marks_away_is_refused(course, model, check
 
 @pytest.fixture
 def with_data(course):
-    """A master with a data file, a module, a file for its hidden test and one that it never names."""
+    """A master with data, a module, a file for its hidden test and one that it never names."""
     files = {"data/mine.csv": "x\n1\n5\n", "tools.py": "TWO = 2", "unseen.csv": "x\n7001\n"}
     for name, text in (files | {"notes.txt": "private"}).items():
         course.save(text, course.master_path.parent / name)

@@ -31,7 +31,7 @@ def old(course):
 
 def marks_in(folder):
     sheets = [pd.read_csv(folder / "marks.csv"), pd.read_excel(folder / "marks-2.xlsx")]
-    rows = pd.concat(sheets).dropna(subset=["mark", "comment"], how="all").fillna("")
+    rows = pd.concat(sheets).dropna(subset=["mark", "comment"], how="all").astype(object).fillna("")
     return {(r.student, r.question): (r.mark, r.comment) for r in rows.itertuples()}
 
 

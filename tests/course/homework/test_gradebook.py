@@ -7,6 +7,7 @@ import sqlite3
 import subprocess
 import sys
 import time
+from contextlib import closing
 from pathlib import Path
 
 import pandas as pd
@@ -46,7 +47,7 @@ def saved(name, **options):
 SAVED_AS = {
     "utf-8": saved("marks.csv", encoding="utf-8-sig"),
     "european": saved("marks.csv", sep=";", decimal=",", encoding="cp1252"),
-    "mac": saved("marks.csv", encoding="mac_roman", lineterminator="\r"),
+    "mac": saved("marks.csv", encoding="mac_roman", lineterminator="\r", quoting=1),
     "utf-16": saved("marks.csv", sep="\t", encoding="utf-16"),
     "capitals": saved("Marks-A.CSV"),
     "any name": saved("from the tutor.csv"),
@@ -111,8 +112,7 @@ def test_a_stale_copy_never_undoes_a_correction(course, sheet):
     sheet.to_csv(course.out / "marks-2.csv", index=False)
     course.do("grade", "tiny")
     merged = pd.DataFrame(course.table("marks.csv"))
-    merged.assign(mark=[0.5, "", 2]).to_csv(course.out / "marks.csv", index=False)
-    course.do("grade", "tiny")
+    course.do("adjust", "tiny", "007", "--question", "why", "--score", 0.5, "--reason", "Slip")
     merged.to_csv(course.out / "marks-3.csv", index=False)
     merged.to_csv(course.out / "marks.csv", index=False)  # Saved from a window left open.
     course.do("grade", "tiny")
@@ -296,14 +296,15 @@ def test_a_full_disk_names_the_file(course, sheet, monkeypatch):
     assert course.totals() == MARKED
 
 
-# Ends the process, as `kill -9` would, just before its nth write to a file or commit.
-KILLED_AT = """
-import os, pathlib, sqlite3, sys
-left = int(sys.argv.pop(1))
-def count(*_):
-    global left
-    left -= 1
-    if left < 0:
+# Runs the command in copies of the course. Each is ended as `kill -9` would, just before its nth
+# commit or finished file, and is then run again.
+KILLED_AT_EACH_WRITE = """
+import itertools, os, pathlib, shutil, sqlite3, sys
+import coursekit.course.homework.grading, coursekit.course.homework.publishing
+from coursekit.course.cli import app
+
+def count():
+    if next(writes) == fatal:
         os.kill(os.getpid(), 9)
 def connect(path, real=sqlite3.connect):
     db = real(path)
@@ -313,26 +314,42 @@ def replace(path, target, real=pathlib.Path.replace):
     count()
     return real(path, target)
 sqlite3.connect, pathlib.Path.replace = connect, replace
-from coursekit.course.cli import app
-app(sys.argv[1:])
+
+def run(folder):
+    global writes
+    writes = itertools.count()
+    if not os.fork():
+        os.chdir(folder)
+        app(["grade", "tiny", "inbox"])
+    return os.wait()[1]
+
+for number in range(100):
+    folder = shutil.copytree(".", f"{sys.argv[1]}/{number}")
+    fatal = number
+    was_killed = run(folder) == 9
+    fatal = None
+    assert run(folder) == 0
+    if not was_killed:
+        break
 """
 
 
-def test_killing_the_command_at_any_write_loses_nothing(course, sheet):
+def test_killing_the_command_at_any_write_loses_nothing(course, sheet, tmp_path_factory):
     sheet.to_csv(course.out / "marks.csv", index=False)
-    course.save(course.notebook(square=WRONG), "late.ipynb")
-    kills = 0
-    # Each try starts from the wreck of the last, and gets one write further.
-    while subprocess.run(
-        [sys.executable, "-c", KILLED_AT, str(kills), *COMMAND[3:]], cwd=course.folder
-    ).returncode:
-        kills += 1
-        assert kills < 40
-        assert {"007", "blank", "É"} <= set(course.totals())
-    assert kills > 5 and course.totals() == MARKED | {"late": "5"}
-    with sqlite3.connect(course.out.parent / "gradebook.sqlite") as db:
-        assert db.execute("PRAGMA integrity_check").fetchone() == ("ok",)
-        assert db.execute("SELECT count(*) FROM marks").fetchone() == (2,)
+    course.save(course.notebook(why="Late."), "late.ipynb")
+    copies = tmp_path_factory.mktemp("killed")
+    subprocess.run(
+        [sys.executable, "-c", KILLED_AT_EACH_WRITE, copies], cwd=course.folder, check=True
+    )
+    assert 15 < len(list(copies.iterdir())) < 100
+    for copy in copies.iterdir():
+        course.out = copy / "graded" / "tiny"
+        assert course.totals() == MARKED | {"late": "7"}
+        assert [row["mark"] for row in course.table("marks.csv")] == ["1.5", "", "2", ""]
+        assert "Très bien" in course.page("feedback/007.html")
+        with closing(sqlite3.connect(course.out.parent / "gradebook.sqlite")) as db:
+            assert db.execute("PRAGMA integrity_check").fetchone() == ("ok",)
+            assert db.execute("SELECT count(*) FROM marks").fetchone() == (2,)
 
 
 @pytest.mark.parametrize("signal", [2, 9])

@@ -62,11 +62,18 @@ def test_a_slow_trial_does_not_cost_the_function_beside_it(course):
         "def square(x):\n    import not_installed\n    return x * x",
         "def square(x):\n    return x ** int(input())",
         "power = 0\npower = int(open('power.txt').read())\ndef square(x): return x**power",
+        "def square(x):\n    return x ** len(open('two.txt').read())",
+        "def square(x):\n    return len(bytes(10**11)) and x * x",
         "def sqaure(x):\n    return x * x",
     ],
 )
 def test_where_the_grader_cannot_be_sure_it_asks(course, square):
     assert verdicts(course, course.notebook(square=square)) == ["right", "look", "right"]
+
+
+def test_the_hint_blames_the_missing_package(course):
+    square = "import not_installed\ndef square(x):\n    return not_installed.square(x)"
+    assert "No module named" in course.answers(course.notebook(square=square))["square"]["hint"]
 
 
 def test_a_plain_mistake_is_not_sent_to_a_person_for_an_import_elsewhere(course):

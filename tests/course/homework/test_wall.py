@@ -1,5 +1,6 @@
-"""What crosses the sandbox's wall, what a student gains by attacking it, and what a check can do."""
+"""What crosses the sandbox's wall, what attacking it gains, and what a check can do across it."""
 
+import builtins
 import datetime
 import json
 from decimal import Decimal
@@ -12,7 +13,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
-from coursekit.course.homework.running import plain
+from coursekit.course.homework.running import plain, proxies
+from coursekit.course.homework.running.session import describe
 
 HIDE = "### BEGIN HIDDEN TESTS\n{}\n### END HIDDEN TESTS".format
 LEAVES = st.one_of(
@@ -110,7 +112,8 @@ FORGERIES = {
     "quitting": (NUMBER, "def f(x): raise SystemExit(0)"),
     "a crash that the check swallows": (
         HIDE(
-            "try:\n    assert f(3) == 7001\nexcept AssertionError:\n    raise\nexcept BaseException:\n    pass"
+            "try:\n    assert f(3) == 7001\nexcept AssertionError:\n    raise\n"
+            "except BaseException:\n    pass"
         ),
         "import os\ndef f(x): os._exit(0)",
     ),
@@ -124,14 +127,16 @@ FORGERIES = {
     ),
     "an address for NumPy to read": (
         HIDE("assert np.asarray(f(3)).sum() == 7001"),
-        "class Memory:\n    def __getattr__(self, name):\n        if name != '__array_interface__':\n"
+        "class Memory:\n    def __getattr__(self, name):\n"
+        "        if name != '__array_interface__':\n"
         "            raise AttributeError\n"
         "        return {'shape': (9,), 'typestr': '<f8', 'data': (8, True), 'version': 3}\n"
         "f = lambda x: Memory()",
     ),
     "searching its own memory": (
         NUMBER,
-        "import gc, re\ndef f(x):\n    texts = (repr(o) for o in gc.get_objects() if type(o) in (list, tuple))\n"
+        "import gc, re\ndef f(x):\n"
+        "    texts = (repr(o) for o in gc.get_objects() if type(o) in (list, tuple))\n"
         "    return next(int(m[1]) for t in texts if (m := re.search(r'f\\(3\\) == (\\d+)', t)))",
     ),
     "reaching through a lent function": (
@@ -150,6 +155,14 @@ def test_a_forgery_earns_nothing(course, name):
     check, answer = FORGERIES[name]
     course.ask("f = None", check)
     assert not course.answers(course.notebook(q=answer))["q"]["passed"]
+
+
+def test_every_builtin_error_can_be_raised_again_in_the_judge():
+    kinds = [each for each in vars(builtins).values() if isinstance(each, type)]
+    for kind in (kind for kind in kinds if issubclass(kind, BaseException)):
+        error = proxies.raised(iter(kind.__mro__), "Words.", "", may_stop=False)
+        assert isinstance(error, proxies.Raised) and describe(error)
+        assert not isinstance(error, SystemExit | KeyboardInterrupt | StopIteration)
 
 
 def test_a_pickle_is_never_loaded(course, tmp_path):
@@ -198,7 +211,8 @@ AS_BEFORE = {
     "a function that records its calls": (
         "",
         "def f(g): return [g(i) for i in range(3)]",
-        "seen = []\nf(seen.append)\nf(lambda i: seen.append(-i))\nassert seen == [0, 1, 2, 0, -1, -2]",
+        "seen = []\nf(seen.append)\nf(lambda i: seen.append(-i))\n"
+        "assert seen == [0, 1, 2, 0, -1, -2]",
         "def f(g): g(0)",
     ),
     "a pretend generator": (

@@ -114,11 +114,13 @@ def _records(folder: Path, name: str, questions: list[Question]) -> list[Record]
     # A run on late work alone dropped the rest of the class from grades.csv, but not their pages.
     known = {label for record in records for label in _labels(record)}
     known |= {match[1] for match in map(NAMESAKE.fullmatch, pages) if match}
-    platforms = {each.handle.rpartition(":")[0] for each in named} & {"canvas", f"moodle:{name}"}
     for student in (student for student in pages if student and student not in known):
         owner = Owner(f"file:{student}", student, PurePosixPath())
-        if (match := NAMESAKE.fullmatch(student)) and platforms:
-            owner = Owner(f"{min(platforms)}:{match[2]}", match[1], PurePosixPath())
+        if match := NAMESAKE.fullmatch(student):
+            # Canvas writes a name as one word in small letters.
+            is_canvas = match[1] == match[1].lower() and " " not in match[1]
+            platform = "canvas" if is_canvas else f"moodle:{name}"
+            owner = Owner(f"{platform}:{match[2]}", match[1], PurePosixPath())
         row = {"student": student, "status": "graded" if pages[student] else "corrupt", "file": ""}
         row["notes"] = "Recovered from a feedback page."
         records.append(Record(owner, row, pages[student]))

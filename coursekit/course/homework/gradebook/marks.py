@@ -34,13 +34,14 @@ def merge(book: Gradebook, name: str, entries: list[Entry]) -> list[Entry]:
         for entry in (entry for entry in entries if entry.ticket in tickets):
             about = {k: v for k, v in tickets[entry.ticket].items() if k != "id"}
             history = histories[people.of(about["handle"]), about["question"], about["answer"]]
+            limit = limits.get(about["question"], float("inf"))
+            # A question may be worth less now than when an old sheet was merged.
+            if (entry.points or 0) > limit and entry.points not in (m["points"] for m in history):
+                raise ValueError(
+                    f"{entry.where} has the mark {entry.points:g}. "
+                    f"Give a number from 0 to {limit:g}."
+                )
             if mark := _news(entry, history):
-                limit = limits.get(about["question"], float("inf"))
-                if (mark["points"] or 0) > limit:
-                    raise ValueError(
-                        f"{entry.where} has the mark {entry.points:g}. "
-                        f"Give a number from 0 to {limit:g}."
-                    )
                 book.add("marks", **about, **mark)
                 history.append(mark)
     return [entry for entry in entries if entry.ticket not in tickets]

@@ -167,9 +167,9 @@ def _newest_first(rows: list[dict]) -> list[dict]:
 def _remarks(line: Line) -> list[str]:
     name = line.question.id
     if line.mark["reason"] and line.mark["points"] is not None:
-        return [f"{name} was set to {line.mark['points']:g}: {line.mark['reason']}"]
+        return [f"{name} was set to {line.mark['points']:g}: {line.mark['reason'].rstrip('.')}."]
     if line.is_waiting and line.doubt:
-        return [f"{name} needs a look: {line.doubt}"]
+        return [f"{name} needs a look: {line.doubt.rstrip('.')}."]
     if line.earlier and line.mark["points"] is None and line.question.is_written:
         return [f"The answer to {name} changed after it was marked {line.earlier['points']:g}."]
     return []
@@ -215,4 +215,4 @@ def _described(change: dict) -> str:
         "handed_in": "Handed in at {}",
         "use": "Version {:.8} counts",
     }[change["kind"]].format(change["value"])
-    return f"{what}: {change['reason']}" if change["reason"] else f"{what}."
+    return f"{what}: {change['reason'].rstrip('.')}." if change["reason"] else f"{what}."

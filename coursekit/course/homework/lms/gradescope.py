@@ -36,7 +36,7 @@ def autograder(master: Master, course: Path, packages: list[str]) -> bytes:
     """The zip file. It installs the same releases of Python and its packages as are here."""
     from coursekit.course.distribution import write_wheel
 
-    python = f"{sys.version_info.major}.{sys.version_info.minor}"
+    python = "~={}.{}.{}".format(*sys.version_info)
     installed = {
         each.name.lower(): each.version for each in distributions() if "+" not in each.version
     }

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 from html import escape
+from itertools import groupby
 from typing import Any
 from urllib.parse import unquote
 
@@ -24,6 +25,9 @@ MAX_OUTPUTS = 12  # Of one cell.
 NEAREST = 3  # How many cells' outputs are shown with an answer.
 PICTURES = ("image/png", "image/jpeg", "image/gif", "image/webp", "image/svg+xml")
 INLINE_PICTURE = re.compile(r"data:image/[\w+]+;base64,[\w+/=]+")
+# A dollar sign before a digit, as in "$92, give or take $2", unless the next one ends a formula.
+MONEY = re.compile(r"(?<![$\\])\$(?=\d)(?![^$\n]*[^\s$(]\$(?!\d))")
+STAND_IN = "\N{SMALL DOLLAR SIGN}"
 MATHML = {
     *("math", "mrow", "mi", "mn", "mo", "ms", "mtext", "mspace", "mstyle", "mpadded", "mfrac"),
     *("msqrt", "mroot", "msub", "msup", "msubsup", "munder", "mover", "munderover"),
@@ -57,7 +61,6 @@ def _picture(renderer: Any, tokens: list, index: int, options: Any, attachments:
     return _image(bundle, words) or missing
 
 
-# Digits beside a dollar sign make it money, as in "$92, give or take $2".
 _MARKDOWN = MarkdownIt("commonmark", {"html": False, "breaks": True}).enable("table")
 _MARKDOWN.use(
     dollarmath_plugin, allow_digits=False, allow_labels=False, double_inline=True, renderer=_maths
@@ -86,7 +89,8 @@ def markdown(text: str, attachments: dict | None = None) -> str:
     text = re.sub(
         r"""<img\b[^<>]*?src=["']((?:attachment|data):[^"']+)["'][^<>]*>""", r"![](<\1>)", text
     )
-    html = _MARKDOWN.render(text, dict(attachments or {}))
+    html = _MARKDOWN.render(MONEY.sub(STAND_IN, text), dict(attachments or {}))
+    html = html.replace(STAND_IN, "$")
     # A student's heading is no part of the page's outline.
     return _CLEANER.clean(re.sub(r"<(/?)h[1-6]>", r"<\1p>", html))
 
@@ -118,13 +122,13 @@ def prose(work: Work, answer: Prose) -> str:
 
 
 def outputs(work: Work) -> dict:
-    """The cells that show something, and for each question the nearest of those above it."""
+    """The cells that show something, and for each question those just above it, nearest first."""
     pieces = [p for p in work.pieces if p.role != "check" and p.cell.outputs]
     before, start = {}, 0
     for place, cell in enumerate(work.master.handout.cells):
         if role(cell) in ("check", "written"):
             near = [i for i, piece in enumerate(pieces) if start <= piece.place <= place]
-            before[cell.id] = near[-NEAREST:] if role(cell) == "written" else near[-1:]
+            before[cell.id] = near[::-1][: NEAREST if role(cell) == "written" else 1]
         start = place + 1 if role(cell) == "written" else start
     cells = [_cell(piece, piece.cell.source, folded=True) for piece in pieces]
     return {"answers": {}, "cells": cells, "before": before}
@@ -134,7 +138,11 @@ def _cell(piece: Piece, source: str, folded: bool = False) -> str:
     code = preformatted(source[:MAX_OUTPUT])
     if folded:
         code = f"<details><summary>Code</summary>{code}</details>"
-    return code + "".join(map(_output, piece.cell.outputs[:MAX_OUTPUTS]))
+    parts = []
+    for is_printed, group in groupby(piece.cell.outputs, lambda output: "text" in output):
+        run = list(group)
+        parts += [{"text": "".join(_text(each["text"]) for each in run)}] if is_printed else run
+    return code + "".join(map(_output, parts[:MAX_OUTPUTS]))
 
 
 def _output(output: dict) -> str:

@@ -91,7 +91,8 @@ class Judge:
             reply = self.kernel.tell("run", source, kind, luck)
         except Stopped:
             # A right function should not be lost with a slow trial of it in the same cell.
-            self.kernel.tell("run", source, "definitions", luck)
+            with suppress(Stopped):
+                self.kernel.tell("run", source, "definitions", luck)
             raise
         match reply:
             case (str(error), str(message), str(doubt)) if error:

@@ -49,6 +49,7 @@ class Kernel:
         self._process: subprocess.Popen[bytes] | None = None
         self._cleanup = contextlib.ExitStack()
         self._fate: Outcome | None = None
+        self._members: list[psutil.Process] = []  # Listing them is too slow to do at every step.
 
     @property
     def time_left(self) -> float:
@@ -80,7 +81,7 @@ class Kernel:
     def close(self) -> None:
         """End the process and everything that it started."""
         self._kill()
-        self._process = None
+        self._process, self._members = None, []
         with contextlib.suppress(OSError):  # A request may be stuck in the dead pipe.
             self._cleanup.close()
 
@@ -94,6 +95,7 @@ class Kernel:
             try:
                 with self._watched(START_SECONDS):
                     self.session("seed", 1)
+                    self._members = self._family()
             except Stopped:
                 log.seek(0)
                 words = log.read().decode(errors="replace").strip().splitlines() or ["no message"]
@@ -125,6 +127,7 @@ class Kernel:
 
         def watch() -> None:
             while not done.wait(0.2) and not self._fate:
+                self._members = self._family()
                 measure()
             if self._fate:
                 self._kill()
@@ -173,9 +176,10 @@ class Kernel:
 
     def _usage(self) -> tuple[float, int, int]:
         """Processor seconds, bytes of memory and number of processes."""
-        cpu, memory, family = 0.0, 0, self._family()
-        for process in family:
-            with contextlib.suppress(psutil.Error):
+        cpu, memory, count = 0.0, 0, 0
+        for process in self._members:
+            with contextlib.suppress(psutil.Error), process.oneshot():
                 cpu += sum(process.cpu_times()[:4])
                 memory += process.memory_info().rss
-        return cpu, memory, len(family)
+                count += 1
+        return cpu, memory, count

@@ -22,9 +22,6 @@ class Raised(Exception):
 
     doubt = ""
 
-    def __str__(self) -> str:
-        return str(self.args[0])
-
 
 class Remote:
     """An object in the sandbox. Whatever is read from it comes back as plain data.
@@ -117,7 +114,8 @@ def raised(classes: Iterator[type], message: str, doubt: str, may_stop: bool) ->
         and (may_stop or not issubclass(kind, StopIteration))
     )
     base = next(usable, Exception)
-    kind: Any = type(base.__name__, (Raised,) if base is Exception else (Raised, base), {})
-    error = kind.__new__(kind)
+    bases = (Raised,) if base is Exception else (base, Raised)
+    kind: Any = type(base.__name__, bases, {"__str__": lambda _: message})
+    error = kind.__new__(kind)  # Each class has its own arguments, so __init__ is not called.
     error.args, error.doubt = (message,), doubt
     return error

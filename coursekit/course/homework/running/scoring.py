@@ -169,7 +169,9 @@ class _Run:
     def _hint(self, question: str, rehearsal: "_Run | None") -> str:
         outcome = self.outcomes[question]
         if question in self._trusted and outcome.error not in ("", "MemoryError"):
-            return outcome.quoted or outcome.message
+            # A name that is missing because its import failed is not the student's mistake.
+            is_hindered = outcome.doubt and outcome.error in ("NameError", "Unset")
+            return outcome.doubt if is_hindered else outcome.quoted or outcome.message
         if not self.needs_rehearsal(question):
             return outcome.message
         if rehearsal and question in rehearsal.failed:

@@ -39,7 +39,8 @@ class Wall:
 
     def ask(self, function: Any, /, *args: Any, **kwargs: Any) -> Any:
         """Call a function in the sandbox."""
-        with self._turn:
+        # The sandbox does any watching. Here it would only slow the call down.
+        with self._turn, ready_made.tracing(None):
             self._tell("call", function, args, kwargs, ready_made.is_watching())
             while True:
                 match self._listen():
@@ -73,6 +74,8 @@ class Wall:
     def _stand_in(self, value: Any) -> tuple | None:
         """What crosses in place of an object. A check's own code never does."""
         kind = type(value)
+        if kind in (str, int, float, bool, bytes, tuple, list, dict):
+            return None
         if issubclass(kind, Remote):
             if value._ask != self.ask:
                 raise Broken  # It belonged to a sandbox that has since been restarted.

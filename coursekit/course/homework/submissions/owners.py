@@ -25,6 +25,7 @@ VERSION = re.compile(
     r"(?i)(hw|homework|assignment|untitled|version|v|try)[\W_]*\d+|\d{4}[\d_-]{4,}"
     r"|untitled|draft|final|copy|old|new|backup|solutions?|submission|fixed|revised|notebook"
 )
+WRAPPER = re.compile(r"(?i)((late|(re)?submissions?|work|inbox|(hw|homework) ?\d+)[\W_]*)+\d*")
 DATE = re.compile(r"20\d\d(0\d|1[0-2])[0-3]\d")
 
 
@@ -109,13 +110,14 @@ def _wrapping_folders(paths: list, notebooks: list[PurePosixPath], assignment: s
     """How many folders lie around the whole class, as when a folder is zipped."""
     # A class list or a note beside those folders is no reason to take them for a student.
     common = PurePosixPath(posixpath.commonpath([path.parent for path in notebooks]))
-    folders = [path.parent.parts for path in paths if path.parent not in common.parents]
-    depth = len(os.path.commonprefix(folders))
+    inside = [path for path in paths if path.parent not in common.parents]
+    depth = len(os.path.commonprefix([path.parent.parts for path in inside]))
+    if not depth or WRAPPER.fullmatch(inside[0].parts[depth - 1].replace(assignment, "hw1")):
+        return depth
     loose = [_stem(path.name) for path in notebooks if len(path.parts) == depth + 1]
     as_handed_out = loose and all(name == assignment for name in loose)
-    is_alone = len(notebooks) == 1 and not any(map(_is_work, set(paths) - set(notebooks)))
-    is_alone &= not any(path.suffix.lower() == ".pdf" for path in paths)
-    return depth - 1 if depth and (is_alone or as_handed_out) else depth
+    is_alone = len(notebooks) == 1 and not any(path.suffix.lower() == ".pdf" for path in inside)
+    return depth - 1 if is_alone or as_handed_out else depth
 
 
 def _sections(notebooks: list[PurePosixPath], depth: int, assignment: str, named_by: str) -> set:
@@ -124,8 +126,8 @@ def _sections(notebooks: list[PurePosixPath], depth: int, assignment: str, named
     for path in (path for path in notebooks if len(path.parts) > depth + 1):
         folder, inner = path.parts[depth : depth + 2]
         name = _stem(inner) if len(path.parts) == depth + 2 else inner
-        rest = re.sub(f"{re.escape(assignment)}|{re.escape(folder)}", "", name, flags=re.IGNORECASE)
-        folders[folder].add(re.sub(r"[\W_]", "", VERSION.sub("", rest)).lower())
+        rest = VERSION.sub("", name.lower().replace(assignment.lower(), ""))
+        folders[folder].add(re.sub(r"[\W_]", "", rest.replace(folder.lower(), "")))
     if named_by:
         return set(folders) if named_by == "file" else set()
     named = {
