@@ -138,7 +138,7 @@ def _cell(piece: Piece, source: str, folded: bool = False) -> str:
     code = preformatted(source[:MAX_OUTPUT])
     if folded:
         code = f"<details><summary>Code</summary>{code}</details>"
-    parts = []
+    parts: list[dict] = []
     for is_printed, group in groupby(piece.cell.outputs, lambda output: "text" in output):
         run = list(group)
         parts += [{"text": "".join(_text(each["text"]) for each in run)}] if is_printed else run
