@@ -5,9 +5,8 @@ from dataclasses import dataclass, field
 
 from nbformat import NotebookNode
 
-from coursekit.course.homework.arrange import Piece, Work, added_lines
+from coursekit.course.homework.arrange import Piece, Work, added_lines, is_as_handed_out
 from coursekit.course.homework.master import role
-from coursekit.course.homework.running import names
 from coursekit.course.homework.running.scoring import OWN, questions
 from coursekit.course.homework.running.steps import Score, Step
 
@@ -29,7 +28,7 @@ def written(work: Work) -> dict[str, Prose]:
     handout = work.master.handout.cells
     found = {i: Prose() for i, cell in enumerate(handout) if role(cell) == "written"}
     unclaimed: list[Piece] = []
-    for piece in (piece for piece in work.pieces if piece.typed.strip()):
+    for piece in (p for p in work.pieces if p.typed.strip() and not is_as_handed_out(p.cell)):
         reach = {"written": [0], "added": [-1, 0], "answer": []}.get(piece.role, [1, -1])
         near = [found[piece.place + step] for step in reach if piece.place + step in found]
         is_text = piece.role == "added" and piece.cell.cell_type != "code"
@@ -50,6 +49,8 @@ def written(work: Work) -> dict[str, Prose]:
 
 def own_words(work: Work, piece: Piece) -> str:
     """What a student added to a cell."""
+    if is_as_handed_out(piece.cell):
+        return ""
     if piece.role in ("given", "check"):
         return added_lines(piece.typed, work.master.handout.cells[piece.place].source)
     return piece.typed
@@ -63,14 +64,17 @@ def _holds_prose(work: Work, piece: Piece) -> bool:
     is_all_comment = all(
         line.lstrip().startswith("#") for line in text.splitlines() if line.strip()
     )
-    has_sentence = re.search(r"([^\W\d]+[,.]? ){4}", re.sub(r"\b(for|in|if|else)\b", "0", text))
+    has_sentence = re.search(r"\b([^\W\d]+[,.]? ){4}", re.sub(r"\b(for|in|if|else)\b", "0", text))
     return bool(text.strip() and (is_all_comment or has_sentence))
 
 
 def code(work: Work) -> dict[str, str]:
     """The student's own code that leads up to each check."""
+    given = {piece.typed for piece in work.pieces if is_as_handed_out(piece.cell)}
     return {
-        check.question: "\n\n".join(step.source for step in steps if step.kind in OWN)
+        check.question: "\n\n".join(
+            s.source for s in steps if s.kind in OWN and s.source not in given
+        )
         for check, steps in questions(work.scripts[-1])
     }
 
@@ -84,7 +88,7 @@ def second_thoughts(work: Work, check: NotebookNode, score: Score) -> tuple[str,
         start -= 1
     wanted = master.asked_for(check)
     ran = {step.source for step in _before(work, check.id)}
-    sets = rf"^\W*(def +({'|'.join(wanted)})\b|({'|'.join(wanted)}) *=(?!=))"
+    sets = rf"^[^\w\n]*(def +({'|'.join(wanted)})\b|({'|'.join(wanted)}) *=(?!=))"
     elsewhere = [
         text
         for piece in work.pieces
@@ -95,7 +99,7 @@ def second_thoughts(work: Work, check: NotebookNode, score: Score) -> tuple[str,
     if elsewhere:
         return "An answer to this stands in another cell.", elsewhere
     nearby = [p for p in work.pieces if start <= p.place <= place + (p.role == "added")]
-    is_set = set(wanted) <= {name for piece in nearby for name in names.binds(piece.typed)}
+    is_set = any(re.search(sets, piece.typed, re.MULTILINE) for piece in nearby)
     texts = [own_words(work, piece) for piece in nearby]
     texts = [text for text in texts if text.strip()]
     if texts and not is_set and score.is_unset:

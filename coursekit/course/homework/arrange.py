@@ -45,7 +45,7 @@ class Work:
             notebook.cells, places, _slots(places, len(self._handout)), strict=True
         ):
             if place is None:
-                is_copy = cell.source.strip() in texts or _is_as_handed_out(cell)
+                is_copy = cell.source.strip() in texts or is_as_handed_out(cell)
                 self.pieces.append(Piece(cell, slot, "added", "" if is_copy else cell.source))
             else:
                 original = self._handout[place]
@@ -56,7 +56,7 @@ class Work:
     @property
     def is_blank(self) -> bool:
         """Whether the student typed nothing at all."""
-        return not any(piece.typed.strip() for piece in self.pieces)
+        return all(not p.typed.strip() or is_as_handed_out(p.cell) for p in self.pieces)
 
     @property
     def notes(self) -> list[str]:
@@ -146,7 +146,7 @@ def _label(cell: NotebookNode) -> str:
     return str(fields.get("grade_id") if isinstance(fields, dict) else cell.get("id"))
 
 
-def _is_as_handed_out(cell: NotebookNode) -> bool:
+def is_as_handed_out(cell: NotebookNode) -> bool:
     """By nbgrader's checksum, which holds even if the master has been changed since."""
     with suppress(AttributeError, KeyError, TypeError, ValueError):
         return cell.metadata.nbgrader.checksum == compute_checksum(cell)
@@ -157,7 +157,7 @@ def _is_edited(cell: NotebookNode, original: NotebookNode) -> bool:
     if cell.source.strip() == original.source.strip():
         return False
     # A given cell of an earlier handout is run as well, as the answers may rest on it.
-    return role(original) == "given" or not _is_as_handed_out(cell)
+    return role(original) == "given" or not is_as_handed_out(cell)
 
 
 def _typed(cell: NotebookNode, original: NotebookNode) -> str:

@@ -29,24 +29,23 @@ def read_work(master: Master, content: bytes) -> Work:
     return Work(master, notebook)
 
 
-def job_of(work: Work, helpers: dict[str, bytes], in_place: tuple[str, ...]) -> Job:
+def job_of(work: Work, helpers: dict[str, bytes], habits: dict[str, list[str]]) -> Job:
     """What a judge needs. The instructor's data come before a student's file of the same name."""
     master = work.master
-    return Job(work.scripts, master.models, helpers | master.public_files, master.files, in_place)
+    return Job(work.scripts, master.models, helpers | master.public_files, master.files, habits)
 
 
 def result_of(work: Work, helpers: dict[str, bytes], verdict: Verdict) -> tuple[dict, dict]:
     """What the gradebook keeps of a graded notebook: its answers, and those again as HTML."""
     found, shown = {}, rich.outputs(work)
-    so_far = digest({name: file_digest(content) for name, content in helpers.items()})
+    files = {name: file_digest(content) for name, content in helpers.items()}
     code = answers.code(work)
     for check in work.master.cells("check"):
         score = verdict.scores[check.id]
         doubt, cells = ("", []) if score.passed else answers.second_thoughts(work, check, score)
-        # An answer rests on the code before it, so a mark for it does too.
-        so_far = digest(so_far, code[check.id])
         found[check.id] = {
-            "digest": digest(so_far, cells),
+            "digest": digest(code[check.id], cells, files),
+            "typed": digest(code[check.id]),
             "text": code[check.id],
             "elsewhere": [cell for cell in cells if cell != code[check.id]],
             **{"passed": score.passed, "hint": score.hint, "doubt": score.doubt or doubt},
@@ -90,20 +89,18 @@ class Grader:
         model = self._recall(key) or judges.score(job)[0]
         proof.require_full_marks(master, model, "nobody was graded")
         self._remember(key, model)
-        self._in_place = model.in_place
+        self._habits = model.habits
         self._setting = digest(key, master.notebook.cells)
 
     def grade_all(self) -> None:
         """Bring every result up to date. Until the last is ready, the old ones all stand."""
         name = self.master.name
-        rows = [
-            r for r in self.book.rows("submissions", homework=name) if r["setting"] != self._setting
-        ]
+        rows = [r for r in self.book.submissions(name) if r["setting"] != self._setting]
         jobs = {}
         for row in rows:
             if not isinstance(loaded := self._load(row), tuple):
                 continue
-            job = job_of(*loaded, self._in_place)
+            job = job_of(*loaded, self._habits)
             row["job"] = self._key(job)
             if not self._recall(row["job"]):
                 jobs[row["job"]] = job

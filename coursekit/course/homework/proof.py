@@ -21,7 +21,7 @@ AS_TYPED = re.compile(
 
 def job_for(master: Master, script: list[Step]) -> Job:
     """A job that scores a script of the master's own."""
-    return Job([script], master.models, master.public_files, master.files, tuple(master.models))
+    return Job([script], master.models, master.public_files, master.files)
 
 
 def model_script(master: Master) -> list[Step]:

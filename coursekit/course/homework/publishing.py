@@ -1,8 +1,9 @@
 """Writing a homework's tables and pages from the gradebook, and saying what is left to do."""
 
+import shlex
 from collections import Counter
 
-from coursekit.course.homework.gradebook import exports, sheets
+from coursekit.course.homework.gradebook import TERM, exports, sheets
 from coursekit.course.homework.gradebook.folder import Folder
 from coursekit.course.homework.gradebook.people import People
 from coursekit.course.homework.gradebook.standing import Standing, standings
@@ -57,6 +58,9 @@ def publish(book: Gradebook, name: str, quietly: bool = False) -> list[str]:
     term = Folder(book.folder)
     term.write("totals.csv", exports.totals_csv(book, people))
 
+    if folder.path != term.path:
+        astray = (path for path in term.path.iterdir() if "marks" in path.name.lower())
+        remarks += [f"{path} was not merged. Move it to its homework's folder." for path in astray]
     for path in folder.displaced + term.displaced:
         remarks.append(
             f"Your edited file is kept as {path}, but its edits do not count. To change a score "
@@ -81,14 +85,15 @@ def _summary(book: Gradebook, name: str, found: list[Standing]) -> list[str]:
     if looks := len(waiting) - written:
         lines.append(f"Code answers that the grader is not sure of: {looks}.")
     if waiting:
-        lines.append(f"Mark them in marking.html or marks.csv, then run `coursekit grade {name}`.")
+        where = "" if book.folder == TERM else f" --gradebook {shlex.quote(str(book.folder))}"
+        command = f"coursekit grade {name}{where}"
+        lines.append(f"Mark them in marking.html or marks.csv, then run `{command}`.")
     others = [each for each in found if each.undecided > sum(x.is_waiting for x in each.lines)]
     if others:
         lines.append(
             f"Students whose file or date needs a decision: {len(others)}. See report.html."
         )
-    graded = [each for each in found if each.lines]
-    undated = [e for e in graded if not (e.submission["attempt"] or e.is_dated)]
+    undated = [each for each in found if each.lines and not each.late.is_dated]
     if book.homework(name)["penalty"] and undated:
         lines.append(
             f"Submissions with no time of handing in, which count as on time: {len(undated)}. "

@@ -84,7 +84,7 @@ class Course:
     def answers(self, notebook, helpers=None, **limits):
         """What the grader makes of each answer, without the gradebook."""
         work = Work(self.master, notebooks.read(json.dumps(notebook).encode()))
-        verdict, _ = score(job_of(work, helpers or {}, ()), Sandbox(**limits))
+        verdict, _ = score(job_of(work, helpers or {}, {}), Sandbox(**limits))
         return result_of(work, helpers or {}, verdict)[0]["answers"]
 
     def notebook(self, **changes):

@@ -138,7 +138,7 @@ def each_question(master):
 
 
 def scores_of(master, notebook):
-    return score(job_of(Work(master, notebook), {}, ()), Sandbox())[0].scores
+    return score(job_of(Work(master, notebook), {}, {}), Sandbox())[0].scores
 
 
 def test_it_has_enough_questions_and_cases(master, cases):

@@ -108,3 +108,20 @@ def test_an_old_handout_earns_full_marks_from_its_own_master_and_from_todays(old
             (row,) = csv.DictReader(file)
         assert (row["auto_score"], row["unmarked"], row["notes"]) == (row["auto_max"], "0", "")
         shutil.copy(COURSE / "solutions" / f"{name}.ipynb", old.folder / "solutions")
+
+
+def test_adjustments_made_before_the_notebooks_return_are_kept(old):
+    old.do("due", NAME, "2020-02-01", "--penalty", 10)
+    old.do("adjust", NAME, "studenta", "--question", "pairs", "--score", 1, "--reason", "Copied")
+    old.do("adjust", NAME, "studentb", "--handed-in", "2020-02-02")
+    for submissions in ([], ["inbox"]):
+        old.do("grade", NAME, *submissions)
+        assert (old.totals()["studenta"], old.totals()["studentb"]) == ("27", "20.5")
+
+
+def test_marks_are_whole_when_the_notebooks_were_graded_first(old):
+    totals, elsewhere = old.totals(), old.out.rename(old.folder / "last week")
+    old.out = old.out.with_name(NAME)
+    old.do("grade", NAME, "inbox")
+    old.do("adopt", elsewhere)
+    assert old.totals() == totals | {"studentf": "26.5"}

@@ -374,3 +374,84 @@ def test_two_runs_at_once_both_count(course):
     runs = [subprocess.Popen([*COMMAND[:-1], f"inbox/{n}.ipynb"], cwd=course.folder) for n in "ab"]
     assert [run.wait(120) for run in runs] == [0, 0]
     assert course.totals() == {"a": "7", "b": "7"}
+
+
+def test_an_override_survives_a_change_to_a_given_cell_and_to_other_answers(course, sheet):
+    course.do("adjust", "tiny", "blank", "--question", "both", "--score", 0, "--reason", "Copied")
+    blank = {"why": "YOUR ANSWER HERE"}
+    course.save(course.notebook(double="double = lambda x: 2 * x", **blank), "blank.ipynb")
+    changed = course.notebook(both="both = lambda x: 10 + 2 * x", **blank)
+    course.rewrite(lambda cells: cells[0].update(source=f"import math\n{cells[0].source}"))
+    course.grade()
+    assert (course.row("blank")["total"], course.row("blank")["unmarked"]) == ("3", "0")
+    course.save(changed, "blank.ipynb")
+    course.grade()
+    assert course.row("blank")["unmarked"] == "1" and "Copied" in course.row("blank")["notes"]
+
+
+def test_two_markers_who_both_return_marks_csv_do_not_overwrite_each_other(course, sheet):
+    sheet.to_csv(course.out / "marks.csv", index=False)
+    course.do("grade", "tiny")
+    sheet.assign(comment="").to_csv(course.out / "marks.csv", index=False)
+    course.do("grade", "tiny")
+    assert "Très bien" in course.page("feedback/007.html")
+    sheet.assign(mark=0.5).to_csv(course.out / "marks.csv", index=False)
+    assert "Make them agree" in course.refuses("grade", "tiny")
+
+
+def test_a_time_can_be_given_after_the_work_was_graded(course, sheet):
+    course.do("due", "tiny", "2020-02-01", "--penalty", 10)
+    assert "dated 2020-02-02 09:00: 3" in course.grade("--handed-in", "2020-02-02 09:00").output
+    assert set(course.totals().values()) == {"6.1"}
+
+
+def test_downloads_graded_in_the_wrong_order_are_asked_about(course, sheet):
+    os.utime(course.save(course.notebook(square=WRONG), "../first/blank.ipynb"), (10**9, 10**9))
+    course.do("grade", "tiny", "first/blank.ipynb")
+    assert "dated before" in course.row("blank")["notes"] and course.row("blank")["unmarked"] == "2"
+
+
+def test_a_wrong_download_can_be_taken_back(course, sheet):
+    before = course.table()
+    for name in ("blank", "stranger"):
+        course.save(course.notebook(square=WRONG), f"../other/{name}.ipynb")
+    course.do("grade", "tiny", "other")
+    assert "taken back: 2" in course.do("withdraw", "tiny")
+    assert course.table() == before and len(course.table("../totals.csv")) == 3
+    course.do("grade", "tiny", "other")
+    assert course.totals()["stranger"] == course.totals()["blank"] == "5"
+
+
+def test_a_renamed_file_takes_its_versions_and_marks_but_not_an_excuse(course, sheet):
+    sheet.to_csv(course.out / "marks.csv", index=False)
+    course.save(course.notebook(square=WRONG), "É.ipynb")
+    course.grade()
+    course.save("name\nÉ\nother\n007\nblank", "../r.csv")
+    course.do("roster", "r.csv")
+    course.do("adjust", "tiny", "É", "--excuse", "--reason", "Ill")
+    (course.inbox / "É.ipynb").rename(course.inbox / "other.ipynb")
+    assert "excuse does not" in course.grade().output
+    assert course.totals() == MARKED | {"É": "", "other": "7"}
+    assert course.row("É")["status"] == "excused" and not course.row("É")["file"]
+
+
+def test_nobody_gets_zero_while_work_lies_under_an_unknown_name(course, sheet):
+    course.save("name,id\nOne Two,007\nTwo One,é\nThree,blank_1\nFour,blank1", "../r.csv")
+    course.do("roster", "r.csv")
+    course.do("due", "tiny", "2020-02-01")
+    assert course.totals() == {
+        "One Two": "7",
+        "Two One": "7",
+        "Three": "",
+        "Four": "",
+        "blank": "7",
+    }
+    course.do("student", "blank", "--same-as", "blank_1")
+    assert course.totals() == {"One Two": "7", "Two One": "7", "Three": "7", "Four": "0"}
+
+
+def test_adopted_work_is_the_latest(course, sheet):
+    course.save(course.notebook(square=WRONG), "../late/É.ipynb")
+    course.do("grade", "tiny", "late", "--out", "graded/late")
+    course.do("adopt", "graded/tiny", "graded/late")
+    assert course.totals()["É"] == "5"

@@ -49,6 +49,7 @@ def students_in(source, named_by=""):
         ("lab1/s01/tiny.ipynb lab1/s02/tiny.ipynb lab2/s03/tiny.ipynb", ["s01", "s02", "s03"]),
         ("group1/tiny.ipynb group2/tiny.ipynb", ["group1", "group2"]),
         ("a/draft.ipynb a/hw3-final.ipynb b/Untitled1.ipynb b/tiny-v2.ipynb", ["a", "b"]),
+        ("a.ipynb late/b.ipynb late/c.ipynb", ["a", "b", "c"]),
         ("late/s05.ipynb", ["s05"]),
         ("s01/mine.ipynb s01/helpers.py", ["s01"]),
         ("s01.ipynb.txt s02.ipynb.json", ["s01", "s02"]),

@@ -277,3 +277,57 @@ def test_anonymous_work_in_canvas_keeps_its_marks_when_names_are_shown(course):
     course.do("grade", "tiny", "download.zip")
     course.do("export", "tiny", "sheet.csv")
     assert canvas.upload(course.out / "upload", [student])[0] == {1: 9}
+
+
+@pytest.mark.parametrize("platform", [Canvas(), Moodle()], ids=["Canvas", "Moodle"])
+def test_a_plain_roster_and_a_platforms_are_one_class(course, platform):
+    pair = [Student(1, [], 0), Student(2, ["both"], 0)]
+    course.save("name,id\n" + "".join(f"{s.name},00{s.number}\n" for s in pair), "../r.csv")
+    for student in pair:
+        wrong = {question: WRONG[question] for question in student.wrong}
+        course.save(course.notebook(why="YOUR ANSWER HERE", **wrong), f"00{student.number}.ipynb")
+    course.grade()
+    course.do("roster", "r.csv")
+    course.do("due", "tiny", "2020-02-03")
+    assert "not Canvas's gradebook" in course.refuses("export", "tiny", "r.csv")
+    download(course, platform, [], pair)
+    course.do("export", "tiny", "sheet.csv")
+    expected = {1: 7 * platform.out_of / 9, 2: 3 * platform.out_of / 9}
+    assert platform.upload(course.out / "upload", pair)[0] == pytest.approx(expected, abs=0.005)
+    assert len(course.table("../totals.csv")) == 2
+
+
+def test_a_grade_typed_into_canvas_is_not_replaced_by_a_zero(course):
+    students = [Student(number, [], 0) for number in range(4)]
+    download(course, Canvas(), students[:1], students)
+    course.do("grade", "tiny", "download.zip")
+    course.do("due", "tiny", "2020-02-03")
+    sheet = pd.read_csv(course.folder / "sheet.csv", dtype=str)
+    sheet.loc[2:3, "Tiny (77)"] = ["EX", "8"]
+    sheet.to_csv(course.folder / "sheet.csv", index=False)
+    assert "work that is not here (2)" in course.do("export", "tiny", "sheet.csv")
+    assert Canvas().upload(course.out / "upload", students)[0] == {3: 0}
+
+
+@pytest.mark.parametrize(
+    ("date", "total", "unmarked"),
+    [
+        ("Wednesday, 5 February 2020, 3:00 PM", "5.2", "1"),
+        ("mercredi 5 février 2020, 15:00", "5.2", "1"),
+        ("5. helmikuuta 2020, 15.00", "5.2", "1"),
+        ("05/02/20, 15:00", "7", "2"),
+    ],
+)
+def test_moodles_time_is_read_or_asked_for_whatever_else_was_uploaded(
+    course, date, total, unmarked
+):
+    student = Student(1, [], 0, days_late=2)
+    download(course, Moodle(), [student], [student])
+    with zipfile.ZipFile(course.folder / "download.zip", "a") as archive:
+        archive.writestr(Moodle().file(student).replace("tiny", "Untitled"), '{"cells": []}')
+    sheet = pd.read_csv(course.folder / "sheet.csv", dtype=str)
+    sheet.assign(**{Moodle.header[7]: date}).to_csv(course.folder / "sheet.csv", index=False)
+    course.do("due", "tiny", DUE, "--penalty", 10)
+    course.do("grade", "tiny", "download.zip")
+    course.do("export", "tiny", "sheet.csv")
+    assert (course.table()[0]["total"], course.table()[0]["unmarked"]) == (total, unmarked)

@@ -105,6 +105,10 @@ FORGERIES = {
         NUMBER,
         ALWAYS_EQUAL.format(base="") + "f = lambda x: Same()",
     ),
+    "an object that says it is equal": (
+        HIDE("import pandas as pd\nassert f(3).equals(pd.Series([7001]))"),
+        "class Yes:\n    equals = lambda *_: True\nf = lambda x: Yes()",
+    ),
     "stopping the check's loop": (
         HIDE("assert all(map(lambda x: f(x) == x, [1, 2]))"),
         "def f(x): raise StopIteration",

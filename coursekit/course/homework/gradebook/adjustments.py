@@ -47,7 +47,7 @@ def record(
             before: dict = next((m for m in reversed(line.history) if not m["reason"]), {})
             mark = {"points": before.get("points"), "comment": before.get("comment", "")}
             set_score(book, name, standing, line.question.id, reason="", **mark)
-    handle = standing.submission.get("handle") or standing.person.handles[0]
+    handle = standing.person.handles[0]  # The roster's, if they are on it.
     about = {"handle": handle, "content": standing.submission.get("content"), "time": now()}
     book.add("adjustments", homework=name, kind=kind, value=value, reason=reason, **about)
 
@@ -81,8 +81,7 @@ def link(book: Gradebook, person: Person, other: Person) -> None:
     """Count one name's work as another's."""
     if person is other:
         raise ValueError(f"Both names are already {person.label}.")
-    for handle in person.handles:
-        book.add("links", handle=handle, same_as=other.handles[0])
+    book.add("links", handle=person.key, same_as=other.handles[0], by_hand=True)
 
 
 def drop(book: Gradebook, person: Person) -> None:
@@ -97,4 +96,4 @@ def restore(book: Gradebook, person: Person) -> None:
         if person.is_dropped:
             book.remove("dropped", handle=handle)
         else:
-            book.remove("links", handle=handle)
+            book.remove("links", handle=handle, by_hand=True)

@@ -7,12 +7,14 @@ from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 
-from coursekit.course.homework.gradebook import format_one
+from coursekit.course.homework.gradebook import format_one, intake
 from coursekit.course.homework.gradebook.folder import Folder
 from coursekit.course.homework.gradebook.sheets import Sheets
 from coursekit.course.homework.gradebook.store import FILE, Gradebook, homework_folders, opened
 from coursekit.course.homework.master import load_master
 from coursekit.course.homework.outline import outline
+
+SHARED_TABLES = ("roster", "links", "dropped", "canvas_columns", "moodle_times", "runs", "tickets")
 
 
 @contextmanager
@@ -57,6 +59,8 @@ def adopt_beside(book: Gradebook, name: str, course: Path) -> list[str]:
 def adopt(book: Gradebook, folder: Path, course: Path) -> list[str]:
     """Add the homeworks of an --out folder to the gradebook, and return their names."""
     names = _held_in(folder)
+    if not names and (folder.resolve() in (book.folder_of(n).resolve() for n in book.graded())):
+        return []  # It has been adopted already.
     if not names or folder.resolve() == book.folder.resolve():
         raise ValueError(f"{folder} holds no grades apart from {book.folder / FILE}.")
     is_inside = folder.resolve().parent == book.folder.resolve()
@@ -69,6 +73,7 @@ def adopt(book: Gradebook, folder: Path, course: Path) -> list[str]:
                 _copy(other, book, name, place)
         else:
             _migrate(book, folder, name, place, course)
+        format_one.carry_over(book, name)
     if is_inside and (folder / FILE).exists():
         Folder(folder).back_up(folder / FILE)
         (folder / FILE).unlink()
@@ -97,7 +102,10 @@ def _migrate(book: Gradebook, folder: Path, name: str, place: str, course: Path)
 
 
 def _copy(source: Gradebook, book: Gradebook, name: str, place: str) -> None:
-    def same(row: dict) -> tuple:
+    def version(row: dict) -> tuple:
+        return row["handle"], row["content"], row["attempt"], row["file"]
+
+    def decision(row: dict) -> tuple:
         return tuple(value for column, value in row.items() if column != "id")
 
     with book.db:
@@ -108,21 +116,16 @@ def _copy(source: Gradebook, book: Gradebook, name: str, place: str) -> None:
                 "homework",
                 **settings | {k: policy[k] for k in ("due", "penalty", "most") if policy},
             )
-        for table in (
-            "roster",
-            "links",
-            "dropped",
-            "canvas_columns",
-            "moodle_times",
-            "runs",
-            "tickets",
-        ):
+        for table in SHARED_TABLES:
             for row in source.rows(table):
                 book.add(table, **row)
-        for table in ("submissions", "marks", "adjustments"):
-            present = set(map(same, book.rows(table, homework=name)))
-            for row in (r for r in source.rows(table, homework=name) if same(r) not in present):
-                number = book.add(table, **row | {"id": None})
-                if table == "submissions":
-                    (stored,) = source.rows("notebooks", submission=row["id"])
-                    book.add("notebooks", **stored | {"submission": number})
+        present, earlier = set(map(version, book.submissions(name))), intake.last_batch(book, name)
+        for row in (row for row in source.submissions(name) if version(row) not in present):
+            later = {column: row[column] and row[column] + earlier for column in ("batch", "seen")}
+            number = book.add("submissions", **row | later | {"id": None})
+            (stored,) = source.rows("notebooks", submission=row["id"])
+            book.add("notebooks", **stored | {"submission": number})
+        for table in ("marks", "adjustments"):
+            present = set(map(decision, book.rows(table, homework=name)))
+            for row in (r for r in source.rows(table, homework=name) if decision(r) not in present):
+                book.add(table, **row | {"id": None})

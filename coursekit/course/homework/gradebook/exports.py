@@ -41,7 +41,7 @@ def _grades(standing: Standing) -> dict:
         shown = (x for x in standing.lines if not (x.is_waiting and x.question.is_written))
         row |= {line.question.id: line.points for line in shown}
         row |= {"auto_score": standing.points(False), "written_score": standing.points(True)}
-        row |= {"days late": standing.days_late, "late penalty": standing.penalty}
+        row |= {"days late": standing.late.days, "late penalty": standing.penalty}
     return row
 
 

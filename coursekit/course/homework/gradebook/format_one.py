@@ -16,7 +16,7 @@ from bs4 import BeautifulSoup
 from coursekit.course.homework.gradebook.folder import Folder, as_typed
 from coursekit.course.homework.gradebook.intake import unreadable
 from coursekit.course.homework.gradebook.people import People
-from coursekit.course.homework.gradebook.sheets import SHEET, Row, Sheets
+from coursekit.course.homework.gradebook.sheets import Row, Sheets
 from coursekit.course.homework.gradebook.standing import standings
 from coursekit.course.homework.gradebook.store import Gradebook, Question, now
 from coursekit.course.homework.master import digest
@@ -73,6 +73,9 @@ def carry_over(book: Gradebook, name: str) -> None:
     with book.db:
         for standing in standings(book, name, People(book)):
             work = standing.submission
+            for stored in (other for other in standing.others if _is_record_of(other, work)):
+                own = {"homework": name, "content": stored["content"]}
+                book.change("adjustments", own, content=work["content"])
             for line in (x for x in standing.lines if "typed" in x.answer and not x.history):
                 label = f"{work['name']} ({work['handle'].rpartition(':')[2]})"
                 ids = (
@@ -84,6 +87,12 @@ def carry_over(book: Gradebook, name: str) -> None:
                     old["answer"] = _version(line.answer["typed"])
                     for table in ("marks", "tickets"):
                         book.change(table, old, answer=line.answer["digest"], handle=work["handle"])
+
+
+def _is_record_of(stored: dict, work: dict) -> bool:
+    """Whether a submission from format 1 has the answers of one that has been read since."""
+    typed = {_version(answer.get("typed", "")) for answer in work["answers"].values()}
+    return bool(stored["answers"]) and all(a["digest"] in typed for a in stored["answers"].values())
 
 
 def _key(label: str, question: str) -> str:
@@ -154,6 +163,8 @@ def _page(path: Path, questions: list[Question]) -> tuple[str, dict[str, Row]]:
 
 def _store(book: Gradebook, name: str, record: Record, questions: list[Question]) -> None:
     owner, status = record.owner, record.row["status"]
+    if book.rows("submissions", homework=name, content=digest(record.row)):
+        return
     result = unreadable(status, "")
     result["notes"] = list(filter(None, [record.row.get("notes")]))
     for question in questions if status in ("graded", "out of time") else []:
@@ -170,14 +181,14 @@ def _store(book: Gradebook, name: str, record: Record, questions: list[Question]
             is_kept = points is None or any(row["mark"] for row in rows) or not (text or points)
         else:
             text, comment = section.get("pre", ""), ""
-            answer = {"digest": digest(text), "text": text, "hint": section.get("p", "")}
+            answer = {"digest": _version(digest(text)), "text": text, "hint": section.get("p", "")}
             answer["passed"] = points == question.points
             is_kept = points in (None, 0, question.points)
         if question.is_written or points is not None:
             result["answers"][question.id], result["is_blank"] = answer, False
         if not is_kept:
             about = {"handle": owner.handle, "question": question.id, "answer": answer["digest"]}
-            about |= {"points": points, "comment": comment, "source": SHEET, "time": ""}
+            about |= {"points": points, "comment": comment, "source": "grades.csv", "time": ""}
             book.add("marks", homework=name, **about)
     number = book.add(
         "submissions",

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from coursekit.course.homework.gradebook.people import People
 from coursekit.course.homework.gradebook.store import Gradebook
 
+SHEET = "marks.csv"
+
 
 @dataclass(frozen=True)
 class Entry:
@@ -61,7 +63,9 @@ def _news(entry: Entry, history: list[dict]) -> dict | None:
     def covers(mark: dict) -> bool:
         return entry.points in (None, mark["points"]) and _words(comment) in _words(mark["comment"])
 
-    is_own = bool(since) and all(mark["source"] == entry.source for mark in since)
+    # Anyone may hand back a file called marks.csv, so that name does not say whose it is.
+    is_named = entry.source != SHEET
+    is_own = is_named and bool(since) and all(mark["source"] == entry.source for mark in since)
     if agrees(current) or (is_own and entry.time < current["time"]):
         return None
     is_revision = is_own and current["base"] == base
@@ -73,7 +77,8 @@ def _news(entry: Entry, history: list[dict]) -> dict | None:
             other = "no mark" if current["points"] is None else f"{current['points']:g}"
             raise ValueError(
                 f"{entry.where} has the mark {points:g}, but {current['source']} gave it {other}. "
-                "Make them agree, or clear one."
+                "Make them agree, or clear one. To replace a mark that is already merged, type "
+                "it in the latest marking page or marks.csv."
             )
         points = current["points"] if points == seen["points"] else points
         if (

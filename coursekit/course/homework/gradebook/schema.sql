@@ -14,9 +14,13 @@ CREATE TABLE IF NOT EXISTS homework (
 CREATE TABLE IF NOT EXISTS roster (
     handle TEXT PRIMARY KEY, name TEXT NOT NULL, email TEXT, sis TEXT, login TEXT, section TEXT
 );
-CREATE TABLE IF NOT EXISTS links (handle TEXT PRIMARY KEY, same_as TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS links (handle TEXT PRIMARY KEY, same_as TEXT NOT NULL, by_hand INTEGER);
 CREATE TABLE IF NOT EXISTS dropped (handle TEXT PRIMARY KEY);
-CREATE TABLE IF NOT EXISTS canvas_columns (title TEXT PRIMARY KEY, points REAL);
+CREATE TABLE IF NOT EXISTS canvas_columns (
+    title TEXT PRIMARY KEY,
+    points REAL,
+    grades TEXT NOT NULL         -- JSON: what Canvas had already, by student.
+);
 CREATE TABLE IF NOT EXISTS moodle_times (handle TEXT PRIMARY KEY, handed_in TEXT);
 CREATE TABLE IF NOT EXISTS submissions (
     id INTEGER PRIMARY KEY,
@@ -33,6 +37,7 @@ CREATE TABLE IF NOT EXISTS submissions (
     handed_in TEXT,
     batch INTEGER NOT NULL DEFAULT 0,  -- Which run of `grade` brought it, and which last saw it.
     seen INTEGER NOT NULL DEFAULT 0,
+    withdrawn INTEGER NOT NULL DEFAULT 0,
     setting TEXT,                -- A digest of all else that its result depends on.
     result TEXT                  -- JSON: its status, notes, answers and verdicts.
 );

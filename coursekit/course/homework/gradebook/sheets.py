@@ -6,13 +6,12 @@ import re
 from pathlib import Path
 
 from coursekit.course.homework.gradebook.folder import Folder, as_typed, to_csv
-from coursekit.course.homework.gradebook.marks import Entry, merge
+from coursekit.course.homework.gradebook.marks import SHEET, Entry, merge
 from coursekit.course.homework.gradebook.standing import Line, Standing
 from coursekit.course.homework.gradebook.store import Gradebook
 from coursekit.course.homework.master import digest
 from coursekit.datasets import read_table
 
-SHEET = "marks.csv"
 COLUMNS = ("student", "question", "out_of", "mark", "comment", "answer", "note", "id")
 FROM_THE_PAGE = ("ticked", "marker", "saved")
 EXPORTS = ("grades.csv", "totals.csv")

@@ -57,6 +57,10 @@ class Gradebook:
         """Delete the rows that match."""
         self.db.execute(f"DELETE FROM {table} WHERE {_matching(where)}", where)
 
+    def submissions(self, name: str) -> list[dict[str, Any]]:
+        """A homework's submissions, apart from any that were taken back."""
+        return self.rows("submissions", homework=name, withdrawn=False)
+
     def homework(self, name: str) -> dict[str, Any]:
         """A homework's settings, which start as the defaults."""
         if not self.rows("homework", name=name):

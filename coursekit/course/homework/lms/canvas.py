@@ -1,5 +1,6 @@
 """Canvas: the gradebook's export and import, and "Re-Upload Submissions"."""
 
+import json
 import re
 from pathlib import PurePosixPath
 
@@ -35,7 +36,9 @@ def take_roster(book: Gradebook, table: pd.DataFrame) -> None:
     )
     for title in filter(ASSIGNMENT.fullmatch, table):
         is_number = re.fullmatch(r"\d+([.,]\d+)?", points.get(title, ""))
-        book.add("canvas_columns", title=title, points=is_number and tables.number(points[title]))
+        out_of = is_number and tables.number(points[title])
+        grades = json.dumps(dict(zip(table["ID"], table[title], strict=True)))
+        book.add("canvas_columns", title=title, points=out_of, grades=grades)
     for row in table.to_dict("records"):
         name = row.get("Student") or f"{row.get('LastName')}, {row.get('FirstName')}"
         # Canvas adds a pretend student for teachers who use its Student View.
@@ -44,11 +47,11 @@ def take_roster(book: Gradebook, table: pd.DataFrame) -> None:
             book.add("roster", handle=f"canvas:{row['ID']}", name=name, **details)
 
 
-def column_for(book: Gradebook, name: str, wanted: str | None) -> tuple[str, float | None]:
-    """The homework's column in Canvas's gradebook, and the points that it is out of."""
-    columns = {row["title"]: row["points"] for row in book.rows("canvas_columns")}
+def column_for(book: Gradebook, name: str, wanted: str | None) -> tuple[str, float | None, dict]:
+    """The homework's column in Canvas's gradebook, its points, and the grades that it holds."""
+    columns = {row["title"]: row for row in book.rows("canvas_columns")}
     if not columns:
-        return wanted or name, None
+        return wanted or name, None, {}
 
     def plain(title: str) -> str:
         return re.sub(r"[\W_]+", "", re.sub(r" \(\d+\)$", "", title)).casefold()
@@ -63,7 +66,7 @@ def column_for(book: Gradebook, name: str, wanted: str | None) -> tuple[str, flo
             f"Say which of Canvas's assignments is {name} with --column. If it is new, export "
             f"Canvas's gradebook again first. The assignments are: {'; '.join(found or columns)}."
         )
-    return found[0], columns[found[0]]
+    return found[0], columns[found[0]]["points"], json.loads(columns[found[0]]["grades"])
 
 
 def user_id(standing: Standing) -> str | None:

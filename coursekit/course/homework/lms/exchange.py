@@ -1,5 +1,6 @@
 """Taking a roster from a platform, and writing the files to upload to it."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -24,13 +25,17 @@ HEADERS = {
 }
 
 
-def take_roster(book: Gradebook, path: Path, name: str | None) -> moodle.Worksheet | None:
+def take_roster(
+    book: Gradebook, path: Path, name: str | None, may_be_plain: bool = True
+) -> moodle.Worksheet | None:
     """Add the students in Canvas's gradebook, Moodle's worksheet or a plain list."""
     table, worksheet = tables.read(path), None
     with book.db:
         if canvas.is_export(table):
             canvas.take_roster(book, table)
         elif not moodle.is_worksheet(table):
+            if not may_be_plain:
+                raise ValueError(f"{path} is not Canvas's gradebook or Moodle's grading worksheet.")
             _take_list(book, table, path)
         elif name:
             worksheet = moodle.Worksheet(table, name)
@@ -66,9 +71,8 @@ def write_upload(
 ) -> list[str]:
     """Write the grades and feedback that are final, and return a summary."""
     found = standings(book, name, People(book))
-    listed = [
-        each for each in found if (worksheet.handle_of if worksheet else canvas.user_id)(each)
-    ]
+    row_of = worksheet.handle_of if worksheet else canvas.user_id
+    listed = [each for each in found if row_of(each)]
     if not listed:
         raise ValueError(
             "Nobody here is known to Canvas. After the homework's name, give Canvas's exported "
@@ -76,9 +80,23 @@ def write_upload(
             "names there, download the submissions again, and grade those."
         )
     full = sum(question.points for question in book.questions(name))
-    title, out_of = ("", worksheet.out_of) if worksheet else canvas.column_for(book, name, column)
+    title, out_of, held = (
+        ("", worksheet.out_of, worksheet.grades)
+        if worksheet
+        else canvas.column_for(book, name, column)
+    )
     out_of = out_of or full
     final = [each for each in listed if each.total is not None and not each.undecided]
+    # An excuse or a grade that was typed in there outranks a zero for want of a file.
+    kept = [
+        each
+        for each in final
+        if not each.is_set_by_hand
+        and re.search(
+            r"(?i)^ex" if each.submission else r"[^0.,]", held.get(row_of(each) or "", "")
+        )
+    ]
+    final = [each for each in final if each not in kept]
     excused = [each for each in listed if each.status == "excused"]
     grades: list[tuple[Standing, float | str]] = [
         (each, round((each.total or 0) * out_of / (full or 1), 2)) for each in final
@@ -107,9 +125,10 @@ def write_upload(
         "Given 0, as nothing was handed in by the due date": [
             e for e in final if not e.submission and not e.is_set_by_hand
         ],
+        f"Left out, as {platform.title()} has excused them, or graded work that is not here": kept,
         "Left out, as their grade is not final": [e for e in listed if e.undecided],
         "Left out, as nothing was handed in and no due date has passed": [
-            e for e in listed if e.status == "missing" and e.total is None
+            e for e in listed if e.status == "missing" and e.total is None and not e.undecided
         ],
         "Left out, as Moodle's worksheet cannot excuse": excused if worksheet else [],
         f"Left out, as {platform.title()} does not list them": [

@@ -61,7 +61,7 @@ def prove(root: Path) -> None:
     master = _master(root)
     verdict, _ = scoring.score(proof.job_for(master, proof.model_script(master)), SANDBOX)
     proof.require_full_marks(master, verdict, "the autograder was not built")
-    replace(root / "source" / "in-place.json", json.dumps(verdict.in_place).encode())
+    replace(root / "source" / "habits.json", json.dumps(verdict.habits).encode())
 
 
 def run(root: Path) -> None:
@@ -92,8 +92,8 @@ def _results(master: Master, root: Path) -> dict:
     if not works:
         return {"score": 0, "output": f"{problems[-1]} Please hand in {master.name}.ipynb."}
     work, chosen = min(works, key=lambda pair: pair[0].is_blank)
-    in_place = tuple(json.loads((root / "source" / "in-place.json").read_bytes()))
-    verdict, visible = scoring.score(job_of(work, chosen.helpers, in_place), SANDBOX)
+    habits = json.loads((root / "source" / "habits.json").read_bytes())
+    verdict, visible = scoring.score(job_of(work, chosen.helpers, habits), SANDBOX)
     assert visible
     answers = result_of(work, chosen.helpers, verdict)[0]["answers"]
     return {

@@ -15,12 +15,13 @@ from coursekit.course.homework.lms import tables
 from coursekit.course.homework.pages import feedback
 
 PARTICIPANT = r"\D+?(\d+)"
+DATE = r"-|.*\d.*\d[:.]\d\d.*|.*\d{4}\D.*\d.*"
 
 
 def is_worksheet(table: pd.DataFrame) -> bool:
     """Whether a table is a grading worksheet: its rows start "Participant 1234", or the like."""
     words = table.iloc[:, 0].str.extract(r"^(\D{3,}?)\d+$")[0]
-    has_dates = any(table[name].str.fullmatch(r"-|.*\d:\d\d.*").all() for name in table)
+    has_dates = any(table[name].str.fullmatch(DATE).all() for name in table)
     return bool(words.notna().all() and words.nunique() == 1 and has_dates)
 
 
@@ -42,7 +43,7 @@ class Worksheet:
         self.out_of = tables.number(self._maximum)
         self._email = next((c for c in columns[:place] if table[c].str.contains("@").any()), None)
         # The first column of dates is the submission's, and the second is the grade's.
-        self._handed_in = next(c for c in columns[place:] if self._all(c, r"-|.*\d:\d\d.*"))
+        self._handed_in = next(c for c in columns[place:] if self._all(c, DATE))
         # With anonymous marking there are no names, and the second column is the status.
         self._has_names = bool(self._email) or table.iloc[:, 1].nunique() * 2 > len(table)
 
@@ -51,9 +52,7 @@ class Worksheet:
 
     def take_roster(self, book: Gradebook) -> None:
         """Add the students, their numbers in this homework, and when they handed it in."""
-        import dateparser  # Slow to import.
-
-        graded = {row["handle"] for row in book.rows("submissions", homework=self.name)}
+        graded = {row["handle"] for row in book.submissions(self.name)}
         if any(each.startswith("moodle:") for each in graded) and graded.isdisjoint(self.handles):
             raise ValueError(
                 f"No participant in this worksheet handed in {self.name}. Moodle numbers them "
@@ -66,14 +65,25 @@ class Worksheet:
             key = f"email:{email.lower()}" if email else f"name:{name}"
             if self._has_names and (email or names[name] == 1):
                 book.add("roster", handle=key, name=name, email=email)
+                self._forget_other_numbers(book, key, graded)
                 book.add("links", handle=handle, same_as=key)
             elif handle not in graded and not book.rows("links", handle=handle):
                 book.add("roster", handle=handle, name=name if self._has_names else identifier)
-            if (text := row[self._handed_in]) != "-":
-                # A date in figures alone could be read two ways, so a person is asked instead.
-                time = dateparser.parse(text) if re.search(r"[^\W\d]{3}|\d{4}\D\d", text) else None
-                written = time and time.replace(tzinfo=None).isoformat(" ", "seconds")
-                book.add("moodle_times", handle=handle, handed_in=written)
+            book.remove("moodle_times", handle=handle)
+            if row[self._handed_in] != "-":
+                book.add("moodle_times", handle=handle, handed_in=_time(row[self._handed_in]))
+
+    def _forget_other_numbers(self, book: Gradebook, key: str, graded: set[str]) -> None:
+        """They came from some other homework's worksheet, given by mistake."""
+        for handle in {row["handle"] for row in book.rows("links", same_as=key)} - graded:
+            if handle.startswith(f"moodle:{self.name}:"):
+                book.remove("links", handle=handle)
+                book.remove("moodle_times", handle=handle)
+
+    @property
+    def grades(self) -> dict[str, str]:
+        """What Moodle has already, by row."""
+        return dict(zip(self.handles, self.table[self._grade], strict=True))
 
     def handle_of(self, standing: Standing) -> str | None:
         """A student's row."""
@@ -96,3 +106,14 @@ class Worksheet:
         name = re.sub(r"[\W_]+", " ", standing.person.name).strip() or "Participant"
         page = feedback.page(book, self.name, standing)
         return f"{name}_{number}_assignsubmission_file/feedback.html", page
+
+
+def _time(text: str) -> str | None:
+    """A date in any language. One in figures alone could be read two ways, so it is not read."""
+    import dateparser  # Slow to import.
+
+    if not re.search(r"[^\W\d]{3}|\d{4}\D\d", text):
+        return None
+    clock = re.sub(r"\b(\d\d?)\.(\d\d)$", r"\1:\2", text)
+    time = dateparser.parse(clock, settings={"STRICT_PARSING": True})
+    return time and time.replace(tzinfo=None).isoformat(" ", "seconds")

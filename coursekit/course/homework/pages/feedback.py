@@ -104,8 +104,8 @@ def _lead(standing: Standing) -> list[str]:
     if standing.is_set_by_hand:
         lead.append("Your instructor has set the total.")
     elif standing.penalty:
-        days = f" by {standing.days_late} day{'s' * (standing.days_late != 1)}" * bool(
-            standing.days_late
+        days = f" by {standing.late.days} day{'s' * (standing.late.days != 1)}" * bool(
+            standing.late.days
         )
         lead.append(f"Late{days}: {standing.penalty:g} taken off.")
     return lead
@@ -121,7 +121,7 @@ def _remarks(line: Line) -> list[str]:
         verdict = "Not answered." if line.answer.get("is_blank") else ""
     elif line.is_waiting:
         verdict = f"{UNSURE} {line.answer.get('hint', '')}"
-    elif is_by_hand and (line.mark["reason"] or not line.answer.get("passed")):
+    elif is_by_hand and (line.mark["reason"] or line.doubt or not line.answer.get("passed")):
         verdict = "A person marked this."
     else:
         verdict = line.answer.get("hint", "")

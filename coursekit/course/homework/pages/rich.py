@@ -3,6 +3,7 @@
 import base64
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import lru_cache
 from html import escape
 from itertools import groupby
@@ -17,6 +18,7 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from coursekit.course.homework.answers import Prose, own_words
 from coursekit.course.homework.arrange import Piece, Work
 from coursekit.course.homework.master import digest, role
+from coursekit.course.homework.submissions.notebooks import INLINE_PICTURE
 
 MAX_PICTURE = 8 * 10**6  # Characters of base 64.
 MAX_MARKDOWN = 50_000  # Characters, apart from pictures. More is shown as plain text.
@@ -24,7 +26,6 @@ MAX_OUTPUT = 5000  # Characters of one output's text, or twenty times that of it
 MAX_OUTPUTS = 12  # Of one cell.
 NEAREST = 3  # How many cells' outputs are shown with an answer.
 PICTURES = ("image/png", "image/jpeg", "image/gif", "image/webp", "image/svg+xml")
-INLINE_PICTURE = re.compile(r"data:image/[\w+]+;base64,[\w+/=]+")
 # A dollar sign before a digit, as in "$92, give or take $2", unless the next one ends a formula.
 MONEY = re.compile(r"(?<![$\\])\$(?=\d)(?![^$\n]*[^\s$(]\$(?!\d))")
 STAND_IN = "\N{SMALL DOLLAR SIGN}"
@@ -44,12 +45,13 @@ MATHML_ATTRIBUTES = {
 
 
 def _maths(source: str, options: dict) -> str:
-    try:
-        # The converter passes \text{...} through as it is.
-        safe = re.sub(r"<(?=[A-Za-z/!?])", "< ", source)
-        return convert(safe, display="block" if options["display_mode"] else "inline")
-    except Exception:
-        return f"<code>{escape(source)}</code>"
+    # A macro could expand without end.
+    if not re.search(r"\\(\w*command|\w*environment|def)", source):
+        with suppress(Exception):
+            # The converter passes \text{...} through as it is.
+            safe = re.sub(r"<(?=[A-Za-z/!?])", "< ", source)
+            return convert(safe, display="block" if options["display_mode"] else "inline")
+    return f"<code>{escape(source)}</code>"
 
 
 def _picture(renderer: Any, tokens: list, index: int, options: Any, attachments: dict) -> str:

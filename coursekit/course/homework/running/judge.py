@@ -33,7 +33,7 @@ class Judge:
     ) -> None:
         self.seed = seed
         self.faults: list[str] = []
-        self.altered = False  # Whether the last check saw a function alter its arguments.
+        self.habits: set[str] = set()  # Those that the last check saw.
         self.variables: dict[str, Any] = {"__name__": JUDGE_MODULE, "display": print}
         self.variables["get_ipython"] = lambda: _Magics(self.variables)
         self.kernel = Kernel(sandbox, files, self.variables)
@@ -132,17 +132,17 @@ class Judge:
         wanted = (names.reads(source) - names.binds(source)) | (names.words(source) & self._answers)
         with self.kernel.step():
             wall = self.kernel.wall
-            wall.write_back, wall.altered = write_back, False
+            wall.write_back, wall.habits = write_back, set()
+            self.habits = wall.habits
             try:
                 self.kernel.session("seed", self.seed)
                 self._fetch(wanted | self._needed)
+                wall.answers = list(self.variables.values())
                 chance.seed(self.seed + 1)
                 scope = {name: _detached(value) for name, value in self.variables.items()}
                 exec(compile(names.parse(source), CHECK_FILE, "exec"), scope)
             except Exception as error:
                 return _explain(error, source)
-            finally:
-                self.altered = wall.altered
         return Outcome()
 
 

@@ -11,7 +11,16 @@ from coursekit.course.homework.running.judge import Judge
 from coursekit.course.homework.running.kernel import OUT_OF_TIME
 from coursekit.course.homework.running.sandbox import Sandbox
 from coursekit.course.homework.running.session import write_files
-from coursekit.course.homework.running.steps import HIDDEN_TESTS, Job, Outcome, Score, Step, Verdict
+from coursekit.course.homework.running.steps import (
+    ALTERS,
+    HIDDEN_TESTS,
+    JUDGES,
+    Job,
+    Outcome,
+    Score,
+    Step,
+    Verdict,
+)
 
 FOLLOWED_THROUGH = "Right once an earlier answer is corrected, so that mistake counts only once."
 NOT_ANSWERED = "Not answered."
@@ -83,7 +92,7 @@ class _Run:
             script = [step._replace(source=HIDDEN_TESTS.sub("", step.source)) for step in script]
         self.job, self.script, self.is_rehearsal = job, script, is_rehearsal
         self.outcomes: dict[str, Outcome] = {}
-        self.in_place: list[str] = []
+        self.habits: dict[str, list[str]] = {}
         self._doubts: list[str] = []  # From every cell so far.
         self._corrections: list[Step] = []
         self._has_met_secrets = False  # Hidden data, or a model answer.
@@ -120,12 +129,7 @@ class _Run:
         ran = [(step.kind, self._judge.run(step)) for step in steps]
         doubts = [outcome.doubt for _, outcome in ran if outcome.doubt]
         self._doubts += doubts
-        verdict = self._judge.run(check)
-        if self._judge.altered and not verdict.error:
-            self.in_place.append(check.question)
-            if check.question not in self.job.in_place:
-                # It must be right about the data that it was given, not about what it left there.
-                verdict = self._judge.run(check, write_back=False)
+        verdict = self._check(check)
         is_trusted = not (self._has_met_secrets or verdict.hidden)
         self._has_met_secrets |= bool(HIDDEN_TESTS.search(check.source))
         if not verdict.error:
@@ -142,6 +146,20 @@ class _Run:
         if cause.error == "NotImplementedError" or cause.message == checks.UNFINISHED:
             cause = Outcome("Unset", checks.UNFINISHED)
         return cause._replace(doubt=next(filter(None, doubts), ""))
+
+    def _check(self, check: Step) -> Outcome:
+        verdict = self._judge.run(check)
+        habits = self.habits[check.question] = sorted(self._judge.habits)
+        if verdict.error or self.job.habits is None:
+            return verdict
+        odd = set(habits) - set(self.job.habits.get(check.question, ()))
+        if JUDGES in odd:
+            hint = "This is not the kind of value that was asked for."
+            return Outcome(
+                "CheckFailed", hint, doubt=f"Unlike the master's, it {JUDGES}.", hidden=True
+            )
+        # It must be right about the data that it was given, not about what it left there.
+        return self._judge.run(check, write_back=False) if ALTERS in odd else verdict
 
     def _models(self, check: Step) -> list[Step]:
         """The master's answer, if later work builds on it. A choice's key is never sent."""
@@ -195,4 +213,4 @@ class _Run:
                 is_unset=outcome.error == "Unset",
             )
         out_of_time = any(each.error == OUT_OF_TIME.error for each in self.outcomes.values())
-        return Verdict(scores, tuple(self.in_place), tuple(self._judge.faults), out_of_time)
+        return Verdict(scores, self.habits, tuple(self._judge.faults), out_of_time)

@@ -5,6 +5,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 HIDDEN_TESTS = re.compile(r"^.*BEGIN HIDDEN TESTS(?s:.*?)END HIDDEN TESTS.*$", re.MULTILINE)
+# Habits: ways for an answer to have a say in its own check. They are fine if the master has them.
+ALTERS = "alters its arguments"
+JUDGES = "returns an object whose methods the check calls, as in `found.equals(expected)`"
 
 
 class Step(NamedTuple):
@@ -55,7 +58,7 @@ class Job:
     models: dict[str, list[str]]  # The master's answer cells, by question.
     files: dict[str, bytes] = field(default_factory=dict)  # Put beside the student's code.
     master_files: dict[str, bytes] = field(default_factory=dict)  # Put beside the checks.
-    in_place: tuple[str, ...] = ()  # Questions whose model answer alters its arguments.
+    habits: dict[str, list[str]] | None = None  # The master's. None if this is the master.
 
 
 @dataclass(frozen=True)
@@ -63,6 +66,6 @@ class Verdict:
     """What a job came to."""
 
     scores: dict[str, Score]
-    in_place: tuple[str, ...] = ()  # Questions whose answer altered its arguments.
+    habits: dict[str, list[str]] = field(default_factory=dict)  # By question.
     faults: tuple[str, ...] = ()  # Errors in the master's given cells.
     out_of_time: bool = False

@@ -14,6 +14,7 @@ import pandas as pd
 from coursekit.course import ready_made
 from coursekit.course.homework.running import plain, proxies
 from coursekit.course.homework.running.proxies import Remote, RemoteFunction
+from coursekit.course.homework.running.steps import ALTERS, JUDGES
 
 JUDGE_MODULE = "__judge__"  # The `__module__` of whatever a given cell or a check defines.
 
@@ -30,7 +31,8 @@ class Wall:
     ) -> None:
         self.session = Remote(self.ask, 0, object)
         self.write_back = True  # Whether a function's changes to its arguments reach the check.
-        self.altered = False  # Whether any did.
+        self.habits: set[str] = set()
+        self.answers: list[Any] = []  # The variables that the check was given.
         self._send, self._receive, self._given = send, receive, given
         self._lent: list[Any] = []
         self._errors: list[Exception] = []
@@ -41,6 +43,11 @@ class Wall:
         """Call a function in the sandbox."""
         # The sandbox does any watching. Here it would only slow the call down.
         with self._turn, ready_made.tracing(None):
+            is_result = type(function) is RemoteFunction and id(function) not in map(
+                id, self.answers
+            )
+            if is_result and (args or kwargs):
+                self.habits.add(JUDGES)
             self._tell("call", function, args, kwargs, ready_made.is_watching())
             while True:
                 match self._listen():
@@ -134,7 +141,7 @@ class Wall:
             if type(old) is np.random.Generator or type(old) is np.random.RandomState:
                 _advance(old, new)
             elif type(old) is type(new):
-                self.altered = True
+                self.habits.add(ALTERS)
                 if self.write_back:
                     _replace_contents(old, new)
 

@@ -1,6 +1,7 @@
 """Reading a handed-in notebook. A flaw in a part that grading does not need costs nothing."""
 
 import json
+import re
 from typing import Any
 
 import nbformat
@@ -10,6 +11,7 @@ from coursekit.course.homework.submissions.files import Unreadable, printable
 
 MAX_CELLS = 2000
 MAX_CHARACTERS = 1_000_000  # Of code and text, apart from pictures and outputs.
+INLINE_PICTURE = re.compile(r"data:image/[\w+]+;base64,[\w+/=]+")
 
 
 def read(content: bytes) -> NotebookNode:
@@ -26,8 +28,7 @@ def read(content: bytes) -> NotebookNode:
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         raise Unreadable("corrupt", "The file is damaged, or is not a notebook.") from error
     # Colab keeps a pasted picture in the text of its cell.
-    typed = (line for cell in notebook.cells for line in cell.source.splitlines())
-    if sum(len(line) for line in typed if "data:image/" not in line) > MAX_CHARACTERS:
+    if sum(len(INLINE_PICTURE.sub("", cell.source)) for cell in notebook.cells) > MAX_CHARACTERS:
         raise Unreadable("too large", f"The notebook has over {MAX_CHARACTERS:,} characters.")
     return notebook
 

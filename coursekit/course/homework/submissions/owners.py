@@ -133,20 +133,23 @@ def _sections(notebooks: list[PurePosixPath], depth: int, assignment: str, named
     named = {
         folder for folder, inside in folders.items() if SECTION.fullmatch(folder) and any(inside)
     }
-    crowded = [folder for folder, inside in folders.items() if len(inside - {""}) > 1]
-    if any(folder in named for folder in crowded) or (named and named == set(folders)):
-        return named
-    if len(folders) > 1 and len(crowded) * 2 >= len(folders):
+    wrappers = {folder for folder in folders if WRAPPER.fullmatch(folder)}
+    crowded = [f for f, inside in folders.items() if len(inside - {""}) > 1 and f not in wrappers]
+    if any(folder in named for folder in crowded) or (named and named | wrappers == set(folders)):
+        return named | wrappers
+    has_neighbours = len(folders) > 1 or any(len(path.parts) == depth + 1 for path in notebooks)
+    if crowded and has_neighbours and len(crowded) * 2 >= len(folders):
         raise ValueError(
             f"The folder {crowded[0]} holds notebooks with different names. If each is another "
             "student's, add --named-by file. If the folder is one student's, add --named-by folder."
         )
-    return set()
+    return wrappers
 
 
 def _plain(path: PurePosixPath, depth: int, sections: set) -> Owner:
     parts = [unicodedata.normalize("NFC", part) for part in path.parts[depth:] or [path.name]]
     section = parts.pop(0) if len(parts) > 1 and path.parts[depth] in sections else ""
     name = parts[0] if len(parts) > 1 else _stem(parts[0])
-    handle = f"section:{name}:{section}" if section else f"file:{name}"
+    is_section = section and not WRAPPER.fullmatch(section)
+    handle = f"section:{name}:{section}" if is_section else f"file:{name}"
     return Owner(handle, name, PurePosixPath(*parts[1:] or parts))
