@@ -10,7 +10,7 @@ with a `Band`: the range in which a correct simulation lands, whatever its seed.
 import copy
 import random
 from collections.abc import Callable, Iterable, Mapping
-from math import isfinite, sqrt
+from math import floor, isfinite, log10, sqrt
 from numbers import Real
 from typing import Any, NamedTuple
 
@@ -24,6 +24,7 @@ from coursekit.course import ready_made
 # twenty bands and still fail a correct answer less than once in 10,000 times.
 TAIL = 1e-6
 UNFINISHED = "Replace `raise NotImplementedError()` with your code."
+ROUNDED = "This is close, but not right. If you rounded it, keep all its digits."
 _Z = float(-special.ndtri(TAIL))
 
 
@@ -114,7 +115,7 @@ def array(values: Any, length: int | None = None, hint: str = "") -> np.ndarray:
 def close(value: Any, expected: float | Band, hint: str, mistakes: Mistakes | None = None) -> None:
     """Require a number to equal `expected` to six figures, or to lie in a band.
 
-    A right answer may be rounded to two decimal places, or to three figures.
+    A right answer may be rounded to four figures, or above 1 to two decimal places.
     `mistakes` maps a hint to the value or band that its mistake gives. It is consulted only
     for a wrong answer, so it can never fail a right one.
 
@@ -257,11 +258,13 @@ def _require_only_rounded(value: float, expected: float | Band, hint: str) -> No
     low, high = expected if isinstance(expected, tuple) else (expected, expected)
     nearest = float(min(max(value, low), high))
     # The numbers of decimal places at which the right answer would be written as this one.
-    places = [count for count in range(7) if value and round(nearest, count) == value]
-    require(places, hint)
-    if places[-1] < 2 and abs(value) * 10 ** places[-1] < 100:
-        is_near = abs(value - nearest) < 0.05 * abs(nearest)
-        raise CheckFailed("This is close, but rounded too much." if is_near else hint)
+    places = [count for count in range(12) if value and round(nearest, count) == value]
+    enough = 1 if abs(value) >= 100 else 2 if abs(value) >= 1 else 3 - floor(log10(abs(value) or 1))
+    if places and places[-1] >= enough:
+        return
+    # With fewer figures it may as well be a near miss, such as 60/100 for 61/101.
+    is_near = places and (places[-1] >= 2 or abs(value - nearest) < 0.05 * abs(nearest))
+    raise CheckFailed(ROUNDED if is_near else hint)
 
 
 def _reference(reference: ArrayLike, reps: int) -> np.ndarray:

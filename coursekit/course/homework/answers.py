@@ -8,7 +8,7 @@ from nbformat import NotebookNode
 from coursekit.course.homework.arrange import Piece, Work, added_lines, is_as_handed_out
 from coursekit.course.homework.master import role
 from coursekit.course.homework.running.scoring import OWN, questions
-from coursekit.course.homework.running.steps import Score, Step
+from coursekit.course.homework.running.steps import STOPPED_EARLY, Score, Step
 
 PLACEHOLDER = "YOUR ANSWER HERE"
 VISIBLE_CHECK_PASSED = "No problem found so far."
@@ -27,24 +27,32 @@ def written(work: Work) -> dict[str, Prose]:
     """Each written question's answer."""
     handout = work.master.handout.cells
     found = {i: Prose() for i, cell in enumerate(handout) if role(cell) == "written"}
-    unclaimed: list[Piece] = []
+    elsewhere: list[Piece] = []  # Prose that is not in a written question's own cell.
     for piece in (p for p in work.pieces if p.typed.strip() and not is_as_handed_out(p.cell)):
         reach = {"written": [0], "added": [-1, 0], "answer": []}.get(piece.role, [1, -1])
         near = [found[piece.place + step] for step in reach if piece.place + step in found]
         is_text = piece.role == "added" and piece.cell.cell_type != "code"
+        is_prose = piece.role not in ("written", "answer") and _holds_prose(work, piece)
         if near and (is_text or piece.role == "written"):
             text = piece.typed.strip() if is_text else piece.typed
             near[0].text = f"{near[0].text}\n\n{text}".lstrip()
             near[0].attachments |= piece.cell.attachments
-        elif piece.role != "answer" and _holds_prose(work, piece):
-            (near[0].strays if near else unclaimed).append(piece)
-        elif near and piece.role == "added":
-            unclaimed.append(piece)  # Code that prints or draws the answer.
-    for prose in found.values():
+        elif near and is_prose:
+            near[0].strays.append(piece)
+        if is_prose or (near and piece.role == "added"):  # Code may print or draw the answer.
+            elsewhere.append(piece)
+    for place, prose in found.items():
         prose.text = prose.text.replace(PLACEHOLDER, "").strip()
         if not prose.text and not prose.strays:
-            prose.strays = unclaimed
+            prose.strays = elsewhere + _commented_answers(work, place)
     return {handout[place].id: prose for place, prose in found.items()}
+
+
+def _commented_answers(work: Work, place: int) -> list[Piece]:
+    """The code answers on either side of a place, if they have a sentence in a comment."""
+    code = [piece for piece in work.pieces if piece.role == "answer"]
+    beside = [p for p in code if p.place < place][-1:] + [p for p in code if p.place > place][:1]
+    return [p for p in beside if _has_sentence(" ".join(re.findall("#.*", own_words(work, p))))]
 
 
 def own_words(work: Work, piece: Piece) -> str:
@@ -64,8 +72,11 @@ def _holds_prose(work: Work, piece: Piece) -> bool:
     is_all_comment = all(
         line.lstrip().startswith("#") for line in text.splitlines() if line.strip()
     )
-    has_sentence = re.search(r"\b([^\W\d]+[,.]? ){4}", re.sub(r"\b(for|in|if|else)\b", "0", text))
-    return bool(text.strip() and (is_all_comment or has_sentence))
+    return bool(text.strip()) and (is_all_comment or _has_sentence(text))
+
+
+def _has_sentence(text: str) -> bool:
+    return bool(re.search(r"\b([^\W\d]+[,.]? ){4}", re.sub(r"\b(for|in|if|else)\b", "0", text)))
 
 
 def code(work: Work) -> dict[str, str]:
@@ -108,6 +119,13 @@ def second_thoughts(work: Work, check: NotebookNode, score: Score) -> tuple[str,
     if score.failed_visibly and VISIBLE_CHECK_PASSED in str(outputs):
         return "The saved notebook shows its visible check passing, but here it failed.", []
     return "", []
+
+
+def is_explained(work: Work, doubt: str) -> bool:
+    """Whether the error that stopped a cell here is one that the saved notebook shows too."""
+    saved = {str(each.get("ename")) for piece in work.pieces for each in piece.cell.outputs}
+    error = doubt.removeprefix(STOPPED_EARLY).partition(":")[0].strip()
+    return doubt.startswith(STOPPED_EARLY) and error in saved
 
 
 def _before(work: Work, question: str) -> list[Step]:

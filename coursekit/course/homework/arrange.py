@@ -189,6 +189,11 @@ def _places(handout: list[NotebookNode], cells: list[NotebookNode]) -> list[int 
         # Of several copies, take the first answer that was filled in, or the first intact check.
         want_edited = role(handout[place]) in ("answer", "written")
         best = [i for i in copies if _is_edited(cells[i], handout[place]) == want_edited]
+        if role(handout[place]) == "written":
+            # A copy that was pasted under another question is that question's answer.
+            best = [
+                i for i in copies if i and _label(cells[i - 1]) == handout[place - 1].id
+            ] or best
         places[(best or copies)[0]] = place
     return places
 

@@ -43,12 +43,13 @@ def result_of(work: Work, helpers: dict[str, bytes], verdict: Verdict) -> tuple[
     for check in work.master.cells("check"):
         score = verdict.scores[check.id]
         doubt, cells = ("", []) if score.passed else answers.second_thoughts(work, check, score)
+        doubt = doubt if answers.is_explained(work, score.doubt) else score.doubt or doubt
         found[check.id] = {
             "digest": digest(code[check.id], cells, files),
             "typed": digest(code[check.id]),
             "text": code[check.id],
             "elsewhere": [cell for cell in cells if cell != code[check.id]],
-            **{"passed": score.passed, "hint": score.hint, "doubt": score.doubt or doubt},
+            **{"passed": score.passed, "hint": score.hint, "doubt": doubt},
         }
     for question, prose in answers.written(work).items():
         strays = [answers.own_words(work, piece) for piece in prose.strays]

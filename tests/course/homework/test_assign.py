@@ -58,6 +58,7 @@ def test_a_master_that_could_leak_is_refused(course, old, new, words):
 
 
 SET_B = '### BEGIN SOLUTION\nseen = "b"\n### END SOLUTION'
+SET_PI = SET_B.replace('seen = "b"', "se = 3.14")
 KEY = '### BEGIN HIDDEN TESTS\nchecks.choice(seen, "abc", key="b")\n### END HIDDEN TESTS'
 
 
@@ -70,8 +71,14 @@ KEY = '### BEGIN HIDDEN TESTS\nchecks.choice(seen, "abc", key="b")\n### END HIDD
         (SET_B, f'assert seen.lower() == "b"\n{KEY}', "shows students the key"),
         (SET_B, f'checks.require(seen not in "ac", "No.")\n{KEY}', "rules out an option"),
         (SET_B.replace('"b"', "8.89"), 'checks.close(seen, 8.89, "No.")', "shows students the key"),
+        (SET_PI, "checks.close(se, expected=3.14, hint='No.')", "shows students the key"),
+        (SET_PI, "right = 3.14\nchecks.close(se, right, 'No.')", "shows students the key"),
+        (SET_PI, "np.testing.assert_allclose(se, 3.14)", "shows students the key"),
+        (SET_PI, "checks.close(se, checks.Band(3.13, 3.15), 'No.')", "shows students the key"),
+        (SET_B, 'key = "b"\n' + KEY.replace('"b"', "key"), "variable to the key"),
         (SET_B.replace('"b"', '"a"'), KEY, "fails its own check 'q'"),
-        (f'seen = "b"\n{SET_B}', KEY, "untouched handout earns the marks for 'q'"),
+        (f'seen = "b"\n{SET_PI}', KEY, "variable to the key"),
+        (f'seen = "ab"[int(1)]\n{SET_B}', KEY, "untouched handout earns the marks for 'q'"),
         (SET_B, "checks.passed()", "untouched handout earns the marks for 'q'"),
     ],
 )
@@ -79,6 +86,29 @@ def test_a_master_that_fails_or_gives_marks_away_is_refused(course, model, check
     course.ask(model, check)
     assert words in course.refuses("assign")
     assert not (course.folder / "exercises").exists()
+
+
+@pytest.mark.parametrize(
+    ("model", "visible"),
+    [
+        (SET_B, 'checks.choice(seen, "a b".split())'),
+        (SET_PI, "if se == 0: checks.require(False, 'An SE is never 0.')"),
+        (SET_PI, "checks.close(se, checks.Band(0, 10), 'That cannot be.')"),
+    ],
+)
+def test_a_visible_check_that_keeps_the_key_is_accepted(course, model, visible):
+    course.ask(model, visible)
+    assert "written" in course.do("assign")
+
+
+def test_a_package_takes_along_what_it_imports_and_opens(course):
+    files = {"lib/__init__.py": "", "lib/tools.py": "from .more import N", "d.txt": "3.14"}
+    files["lib/more.py"] = "N = float(open('d.txt').read())"
+    for name, text in (files | {"lib/private.py": "", "checks.py": ""}).items():
+        course.save(text, course.master_path.parent / name)
+    course.ask(SET_PI, "checks.close(se, tools.N, 'No.')", "from lib import tools")
+    course.do("assign")
+    assert set(course.master.public_files) == set(files)
 
 
 @pytest.fixture

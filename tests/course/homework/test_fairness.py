@@ -54,7 +54,7 @@ def _rounded(function):
         if not isinstance(value, float):
             return value
         is_small = abs(value) < 1
-        return float(f"{{value:.3g}}") if is_small else np.round(value, 2)
+        return float(f"{{value:.4g}}") if is_small else np.round(value, 2)
     return lambda *args, **kwargs: tidy(function(*args, **kwargs))
 {name} = _rounded({name})
 """

@@ -1,5 +1,6 @@
 """Work that passes in a student's Jupyter earns its marks, or a person is asked to look."""
 
+import copy
 import json
 
 import pytest
@@ -30,6 +31,7 @@ def verdicts(course, notebook, **limits):
         "import not_installed, math\nfrom not_installed import tool\ntool.start()\nmath.pi",
         "name = input('Name? ')\nprint(name)",
         "notes = open('my-notes.txt').read()",
+        "%matplotlib not_installed",
         "import asyncio\nawait asyncio.sleep(0)",
         "from __future__ import annotations\ndef typed(x: NotDefined): pass",
         "%pip list --help\n!echo hello\ndisplay(1)",
@@ -64,11 +66,41 @@ def test_a_slow_trial_does_not_cost_the_function_beside_it(course):
         "power = 0\npower = int(open('power.txt').read())\ndef square(x): return x**power",
         "def square(x):\n    return x ** len(open('two.txt').read())",
         "def square(x):\n    return len(bytes(10**11)) and x * x",
+        f"import os\nprint(os.environ['USER'])\n{SQUARE}",
+        f"print(Out)\n{SQUARE}",
         "def sqaure(x):\n    return x * x",
     ],
 )
 def test_where_the_grader_cannot_be_sure_it_asks(course, square):
     assert verdicts(course, course.notebook(square=square)) == ["right", "look", "right"]
+
+
+def test_an_error_that_the_student_saw_too_is_not_sent_to_a_person(course):
+    notebook = course.notebook(square=f"1 / 0\n{SQUARE}")
+    saved = new_output("error", ename="ZeroDivisionError", evalue="", traceback=[])
+    notebook.cells[place(notebook, "square-answer")].outputs = [saved]
+    assert verdicts(course, notebook) == ["right", "wrong", "right"]
+
+
+@pytest.mark.parametrize(
+    ("answer", "expected", "verdict"),
+    [
+        (91.68, 91.6834, "right"),
+        (0.604, 61 / 101, "right"),
+        (60 / 100, 61 / 101, "look"),
+        (0.01, 0.0149, "look"),
+        (384, 384.16, "look"),
+        (0.5, 61 / 101, "wrong"),
+        (0, 0.001, "wrong"),
+    ],
+)
+def test_a_rounded_answer_is_right_only_if_it_keeps_enough_figures(
+    course, answer, expected, verdict
+):
+    hidden = f'### BEGIN HIDDEN TESTS\nchecks.close(f, {expected}, "No.")\n### END HIDDEN TESTS'
+    course.ask("f = 0", hidden)
+    found = course.answers(course.notebook(q=f"f = {answer}"))["q"]
+    assert ("right" if found["passed"] else "look" if found["doubt"] else "wrong") == verdict
 
 
 def test_the_hint_blames_the_missing_package(course):
@@ -173,6 +205,7 @@ WRITTEN = {
     "as a comment": lambda n: n.cells.append(new_code_cell("# It adds x to x.")),
     "as a string": lambda n: n.cells.append(new_code_cell("print('It adds x to x.')")),
     "in a new cell": lambda n: n.cells.append(new_markdown_cell("It adds x to x.")),
+    "in the code above": lambda n: n.cells[8].update(source="both = 0  # It adds x to x."),
     "at the top": lambda n: n.cells.insert(0, new_markdown_cell("It adds x to x.")),
 }
 
@@ -184,6 +217,22 @@ def test_a_written_answer_in_an_odd_place_reaches_the_marker(course, where):
     answer = course.answers(notebook)["why"]
     assert "It adds x to x." in answer["text"] and "Why?" not in answer["text"]
     assert not answer["is_blank"]
+
+
+def test_prose_beside_one_question_is_offered_to_another_that_is_blank(course):
+    def second(cells):
+        more = copy.deepcopy(cells[-2:])
+        more[0].update(id="ask-how", source="## How? (2 points)")
+        more[1].id = more[1].metadata.nbgrader.grade_id = "how"
+        return cells + more
+
+    course.rewrite(second)
+    notebook = course.notebook(why="YOUR ANSWER HERE")
+    pasted = copy.deepcopy(notebook.cells[place(notebook, "why")])
+    pasted.source = "Typed in a copy, under the other question."
+    notebook.cells.append(pasted)
+    answers = course.answers(notebook)
+    assert answers["why"]["text"] == answers["how"]["text"] == pasted.source
 
 
 def test_a_question_that_was_reworded_since_is_not_taken_for_an_answer(course):

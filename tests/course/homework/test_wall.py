@@ -12,6 +12,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
+from nbformat.v4 import new_code_cell
 
 from coursekit.course.homework.running import plain, proxies
 from coursekit.course.homework.running.session import describe
@@ -52,6 +53,9 @@ def test_tables_and_rarer_values_cross_unchanged():
     table = pd.DataFrame(columns, index=pd.MultiIndex.from_arrays([["a", "a"], [1, 1]]))
     pd.testing.assert_frame_equal(crossed(table), table)
     pd.testing.assert_series_equal(crossed(table["bin"]), table["bin"])
+    days = pd.Series([1, 2], pd.date_range("2027-01-31", periods=2, tz="UTC"))
+    for series in (days.resample("MS").sum(), days.tz_localize(None).to_period("M")):
+        pd.testing.assert_series_equal(crossed(series), series)
     rare = [
         np.float32(2),
         10**5000,
@@ -198,6 +202,42 @@ def test_hidden_data_never_reach_a_hint(course, square):
     assert "7001" not in answers["square"]["hint"]
 
 
+def test_hidden_data_never_reach_a_hint_from_a_second_try(course):
+    course.ask("f = sum", f"assert f([1, 2]) == 3\n{HIDE('assert f([7001, 1]) == 7002')}")
+    answer = (
+        "seen = []\ndef f(x):\n    if len(seen) == 2: raise ValueError(seen)\n"
+        "    seen.append(list(x))\n    x.append(0)\n    return sum(x)"
+    )
+    found = course.answers(course.notebook(q=answer))["q"]
+    assert not found["passed"] and "7001" not in found["hint"]
+
+
+def test_a_choice_gets_one_guess(course):
+    key = HIDE('checks.choice(both, "ab", key="b")')
+    course.rewrite(lambda cells: cells[9].update(source=key))
+    both = 'print(double)\nboth = "b" if "tried" in globals() else "a"\ntried = True'
+    assert not course.answers(course.notebook(double="double = abs", both=both))["both"]["passed"]
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "import coursekit.course.homework.running.runner as r\nr._lineage = lambda v: [[]]\n"
+        "r.Session.run = None",
+        '=\\\n\x0c%""";',
+        f's = "{"ACGT" * 200_000}"' + "\n" * 100_000,
+    ],
+    ids=["a malformed reply", "a cell that trips IPython up", "a long word"],
+)
+def test_no_notebook_stops_the_class(course, cell):
+    notebook = course.notebook(square="square = abs", why="YOUR ANSWER HERE")
+    notebook.cells.insert(5, new_code_cell(cell))
+    course.save(notebook, "odd.ipynb")
+    course.save(course.notebook(), "right.ipynb")
+    course.do("grade", "tiny", "inbox")
+    assert course.totals()["right"] == "7" and course.row("odd")["status"] == "graded"
+
+
 def test_a_model_answer_never_reaches_a_hint(course):
     both = "def both(x):\n    raise ValueError(f'double gives {double(x)}')"
     answers = course.answers(course.notebook(double="double = abs", both=both))
@@ -307,6 +347,33 @@ AS_BEFORE = {
         "def f(x, reps=5):\n    'Words.'",
         "assert callable(f) and f.__doc__ and inspect.signature(f).parameters['reps'].default == 5",
         "def f(x, reps=6):\n    'Words.'",
+    ),
+    "a global seed": (
+        "import random",
+        "def f(): return np.random.rand() + random.random()",
+        "def seeded():\n    np.random.seed(1), random.seed(1)\n    return f(), f()\n"
+        "a, b = seeded()\nassert a != b and seeded() == (a, b)",
+        "def f(): return np.random.default_rng().random()",
+    ),
+    "the current figure": (
+        "import matplotlib.pyplot as plt",
+        "def f(): plt.xlabel('Price')",
+        "f()\nassert plt.gca().get_xlabel() == 'Price'",
+        "def f(): pass",
+    ),
+    "printing and warning": (
+        "import contextlib, io, warnings",
+        "def f():\n    print(4)\n    warnings.warn('Few.', RuntimeWarning)",
+        "with contextlib.redirect_stdout(io.StringIO()) as out:\n"
+        "    with warnings.catch_warnings(record=True) as w:\n        f()\n"
+        "assert out.getvalue() == '4\\n' and w[0].category is RuntimeWarning",
+        "def f(): print(4)",
+    ),
+    "a file of the check's": (
+        "from pathlib import Path",
+        "def f(name): return {int(Path(name).read_text()): 0}.keys()",
+        "Path('t.txt').write_text('7')\nassert f('t.txt') == {7}",
+        "def f(name): return {name}",
     ),
     "a picture": (
         "import matplotlib.pyplot as plt",

@@ -34,12 +34,8 @@ def roster(
 
     with opened(gradebook, may_be_new=True) as book:
         take_roster(book, file, homework and known(book, homework))
-        say(
-            [
-                f"The roster has {sum(bool(each.entry) for each in People(book).enrolled)} students.",
-                *republish(book),
-            ]
-        )
+        count = sum(bool(each.entry) for each in People(book).enrolled)
+        say([f"The roster has {count} students.", *republish(book)])
 
 
 def due(

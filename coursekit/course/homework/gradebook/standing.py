@@ -29,7 +29,7 @@ class Line:
         if self.question.is_written:
             return ""
         if self.earlier and self.earlier["reason"]:
-            return f"An earlier version was set to {self.earlier['points']:g}: {self.earlier['reason']}"
+            return "An earlier version was set to {points:g}: {reason}".format(**self.earlier)
         was_marked = self.earlier and "A person marked an earlier version of this code."
         return "" if self.answer.get("passed") else self.answer.get("doubt") or was_marked or ""
 
@@ -90,7 +90,7 @@ def standings(book: Gradebook, name: str, people: People) -> list[Standing]:
     strangers = [each for each in found if people.roster and not each.person.entry]
     for standing in strangers:
         standing.notes.append("Not on the roster. `coursekit student` can link or drop this name.")
-    # Canvas says whose its files are. Any other may be the work of a student who seems to have none.
+    # Canvas says whose its files are. Any other may belong to a student who seems to have none.
     if any(each.lines and not each.person.key.startswith("canvas:") for each in strangers):
         for standing in (e for e in found if e.status == "missing" and not e.is_set_by_hand):
             standing.total, standing.undecided = None, 1

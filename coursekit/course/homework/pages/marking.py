@@ -80,13 +80,8 @@ def _code(line: Line) -> str:
 
 
 def _notice(line: Line) -> str:
-    notice = (
-        [
-            f"The check {'passed' if line.answer.get('passed') else 'failed'}, but it needs a look. {line.doubt}"
-        ]
-        if line.doubt
-        else []
-    )
+    verdict = "passed" if line.answer.get("passed") else "failed"
+    notice = [f"The check {verdict}, but it needs a look. {line.doubt}"] if line.doubt else []
     if line.earlier and not line.history:
         notice.append(
             f"An earlier answer was given {line.earlier['points']:g}. {line.earlier['comment']}"

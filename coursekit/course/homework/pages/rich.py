@@ -13,6 +13,7 @@ from urllib.parse import unquote
 import nh3
 from latex2mathml.converter import convert
 from markdown_it import MarkdownIt
+from mdit_py_plugins.amsmath import amsmath_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from coursekit.course.homework.answers import Prose, own_words
@@ -67,6 +68,7 @@ _MARKDOWN = MarkdownIt("commonmark", {"html": False, "breaks": True}).enable("ta
 _MARKDOWN.use(
     dollarmath_plugin, allow_digits=False, allow_labels=False, double_inline=True, renderer=_maths
 )
+_MARKDOWN.use(amsmath_plugin, renderer=lambda source: _maths(source, {"display_mode": True}))
 _MARKDOWN.add_render_rule("image", _picture)
 
 
@@ -133,6 +135,8 @@ def outputs(work: Work) -> dict:
             before[cell.id] = near[::-1][: NEAREST if role(cell) == "written" else 1]
         start = place + 1 if role(cell) == "written" else start
     cells = [_cell(piece, piece.cell.source, folded=True) for piece in pieces]
+    notes = (p for p in work.pieces if p.role in ("added", "text") and p.cell.cell_type != "code")
+    cells += [markdown(note.typed, note.cell.attachments) for note in notes if note.typed.strip()]
     return {"answers": {}, "cells": cells, "before": before}
 
 

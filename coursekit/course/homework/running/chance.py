@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+UNUSED = 624  # Where a Mersenne Twister stands in its table when it has just been seeded.
 _ENTROPY = random.Random()
 
 
@@ -42,6 +43,22 @@ def resume(state: tuple, variables: dict[str, Any]) -> None:
     for name, saved in state[3].items():
         if type(bits := _own(variables.get(name))).__name__ == saved["bit_generator"]:
             bits.state = saved
+
+
+def fresh_seeds() -> dict[str, Any]:
+    """The states of those global generators that have been seeded and not used since."""
+    states: dict[str, Any] = {"random": random.getstate(), "numpy": np.random.get_state()}  # noqa: NPY002
+    places = {"random": states["random"][1][-1], "numpy": states["numpy"][2]}
+    fresh = {name: state for name, state in states.items() if places[name] == UNUSED}
+    if fresh:
+        random.random(), np.random.random()  # noqa: NPY002 (so that they are given out once)
+    return fresh
+
+
+def take_seeds(states: dict[str, Any]) -> None:
+    """Carry on from what `fresh_seeds` gave."""
+    for name, state in states.items():
+        (random.setstate if name == "random" else np.random.set_state)(state)
 
 
 def _own(value: Any) -> Any:

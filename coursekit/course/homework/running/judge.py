@@ -3,7 +3,9 @@
 import ast
 import builtins
 import copy
+import importlib
 import re
+import sys
 import traceback
 from collections.abc import Iterable
 from contextlib import suppress
@@ -12,7 +14,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from coursekit.course.checks import CheckFailed
+from coursekit.course.checks import ROUNDED, CheckFailed
 from coursekit.course.homework.running import chance, names
 from coursekit.course.homework.running.kernel import OUT_OF_TIME, TOO_BIG, Kernel, Stopped
 from coursekit.course.homework.running.proxies import Raised, Remote, RemoteFunction
@@ -22,6 +24,7 @@ from coursekit.course.homework.running.steps import HIDDEN_TESTS, Outcome, Step
 from coursekit.course.homework.running.wall import JUDGE_MODULE
 
 CHECK_FILE = "<check>"
+PYPLOT = "matplotlib.pyplot"
 DATA = (np.ndarray, pd.DataFrame, pd.Series, list, dict)
 
 
@@ -139,7 +142,11 @@ class Judge:
                 self._fetch(wanted | self._needed)
                 wall.answers = list(self.variables.values())
                 chance.seed(self.seed + 1)
+                chance.fresh_seeds()  # Only a seed of the check's own goes to the sandbox.
                 scope = {name: _detached(value) for name, value in self.variables.items()}
+                for name in names.reads(source) & set(scope):
+                    if scope[name] is sys.modules.get(PYPLOT, scope):  # The student's figures.
+                        scope[name] = wall.ask(importlib.import_module, PYPLOT)
                 exec(compile(names.parse(source), CHECK_FILE, "exec"), scope)
             except Exception as error:
                 return _explain(error, source)
@@ -179,7 +186,9 @@ def _explain(error: Exception, source: str) -> Outcome:
         if hint is None and frames[-1][0].f_code.co_filename == CHECK_FILE:
             hint = str(error) or "A check failed."
         if hint is not None:
-            return Outcome("CheckFailed", str(hint)[:500], str(error)[:500], hidden=is_hidden)
+            # A student can mend what a visible check says, and cannot see a hidden one.
+            doubt = "The answer may be right, but rounded." * (is_hidden and hint == ROUNDED)
+            return Outcome("CheckFailed", str(hint)[:500], str(error)[:500], doubt, is_hidden)
     if isinstance(error, MemoryError):
         return TOO_BIG._replace(hidden=is_hidden)
     where = " when it was tried on other data" if is_hidden else ""

@@ -34,6 +34,10 @@ TOO_BIG = _fatal("MemoryError", "This used more memory or processes than the lim
 OUT_OF_TIME = _fatal("OutOfTime", "The notebook had used up all its time before this point.")
 
 
+class CannotStart(ValueError):
+    """No sandbox can be had, for any notebook."""
+
+
 class Stopped(Exception):
     """The sandbox was lost in the middle of a step. Its argument is the outcome."""
 
@@ -99,7 +103,7 @@ class Kernel:
             except Stopped:
                 log.seek(0)
                 words = log.read().decode(errors="replace").strip().splitlines() or ["no message"]
-                raise ValueError(
+                raise CannotStart(
                     f"Python did not start ({words[-1]}). Is --memory too small?"
                 ) from None
         self.time_used = time_used

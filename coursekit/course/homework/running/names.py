@@ -20,7 +20,9 @@ def parse(source: str) -> ast.Module:
             return ast.parse(source, "<cell>")
         from IPython.core.inputtransformer2 import TransformerManager  # Slow, and seldom needed.
 
-        return ast.parse(TransformerManager().transform_cell(source), "<cell>")
+        with suppress(LookupError, RuntimeError):  # Some broken cells trip it up.
+            source = TransformerManager().transform_cell(source)
+        return ast.parse(source, "<cell>")
 
 
 def statements(source: str) -> list[ast.stmt]:

@@ -37,8 +37,11 @@ BASES: dict[type, Callable[[Any], Any]] = {
     tuple: lambda value: tuple(tuple.__iter__(value)),
     dict: lambda value: dict(dict.items(value)),
 }
+VIEWS = {type(getattr({}, name)()): name for name in ("keys", "values", "items")}
 ARRAY_TYPE = re.compile(r"[<>|][biufcUSMm]\d+(\[\w+\])?")
-COLUMN_TYPE = re.compile(r"str|string|boolean|U?Int\d+|Float\d+")
+COLUMN_TYPE = re.compile(
+    r"str|string|boolean|U?Int\d+|Float\d+|(period|datetime64|interval)\[[\w, /+:-]+\]"
+)
 
 
 def encode(value: Any, refer: Callable[[Any], Any]) -> Any:
@@ -60,6 +63,10 @@ def encode(value: Any, refer: Callable[[Any], Any]) -> Any:
         return {"dict": [each(*pair) for pair in value.items()]}
     if kind in FROM_TEXT:
         return {"text": [kind.__name__, str(value)]}
+    if kind in VIEWS:
+        return {VIEWS[kind]: each(*value)}
+    if kind is pd.Period:
+        return {"period": [str(value), value.freqstr]}
     if kind is bytes:
         return {"bytes": [base64.b64encode(value).decode()]}
     if kind is range:
@@ -81,7 +88,7 @@ def encode(value: Any, refer: Callable[[Any], Any]) -> Any:
         levels = [value.get_level_values(level) for level in range(value.nlevels)]
         return {"levels": each(*levels)}
     if isinstance(value, pd.Index):
-        return {"index": each(_values(value), value.name)}
+        return {"index": each(_values(value), value.name, getattr(value, "freqstr", None))}
     if isinstance(value, pd.Series):
         return {"series": each(_values(value), value.index, value.name)}
     if isinstance(value, pd.DataFrame):
@@ -124,6 +131,11 @@ def _array(kind: str, shape: tuple[int, ...], content: bytes) -> np.ndarray:
     return _shaped(np.frombuffer(content, kind).copy(), shape)
 
 
+def _index(values: Any, name: Any, frequency: str | None) -> pd.Index:
+    index = pd.Index(values, name=name, tupleize_cols=False)
+    return type(index)(index, freq=frequency) if frequency else index
+
+
 def _table(columns: list, index: pd.Index, names: pd.Index) -> pd.DataFrame:
     table = pd.DataFrame(dict(enumerate(columns)), index=range(len(index)))
     return table.set_axis(index).set_axis(names, axis="columns")
@@ -143,7 +155,11 @@ _BUILDERS: dict[str, Callable[..., Any]] = {
     "categories": lambda codes, names, ordered: pd.Categorical.from_codes(codes, names, ordered),
     "column": lambda items, kind: pd.array(items, kind) if COLUMN_TYPE.fullmatch(kind) else items,
     "levels": lambda *levels: pd.MultiIndex.from_arrays(levels),
-    "index": lambda values, name: pd.Index(values, name=name, tupleize_cols=False),
+    "index": _index,
+    "period": pd.Period,
+    "keys": lambda *keys: dict.fromkeys(keys).keys(),
+    "values": lambda *values: dict(enumerate(values)).values(),
+    "items": lambda *items: dict(items).items(),
     "series": lambda values, index, name: pd.Series(values, index, name=name),
     "table": _table,
 }

@@ -92,9 +92,10 @@ def with_attributes(value: Any, remote: Any) -> Any:
     return type(type(value).__name__, (type(value),), members)(value)
 
 
-def known_classes(lineage: list[list[str]], given: dict[str, Any]) -> Iterator[type]:
+def known_classes(lineage: list[str], given: dict[str, Any]) -> Iterator[type]:
     """Those of an object's classes that the judge has already. Nothing is imported."""
-    for module, name in lineage:
+    for line in lineage:
+        module, _, name = str.rpartition(line if type(line) is str else "", ".")
         home = given if module == "__main__" else {}
         if module.split(".")[0] in KNOWN_PACKAGES and module in sys.modules:
             home = {"function": types.FunctionType} | vars(sys.modules[module])

@@ -19,9 +19,9 @@ from typing import IO, Any
 import numpy as np
 import pandas as pd
 
-from coursekit.course import ready_made
 from coursekit.course.homework.running import chance, plain
 from coursekit.course.homework.running.session import Session, describe, doubt
+from coursekit.course.homework.running.surroundings import Surroundings, recreated
 
 MUTABLE = (np.ndarray, list, dict, set, pd.DataFrame, pd.Series)
 
@@ -63,19 +63,18 @@ class Runner:
         error.lent_number = reply[1]
         raise error
 
-    def _call(self, function: Any, args: tuple, kwargs: dict, watch: bool) -> tuple:
-        arguments = [*args, *kwargs.values()]
+    def _call(self, function: Any, args: tuple, kwargs: dict, around: Surroundings) -> tuple:
+        arguments, watch = [*args, *kwargs.values()], around.is_watched
         # A watched function was given copies, so only what it draws from a generator matters.
         states = [self._state(each, watch) for each in arguments]
-        with contextlib.ExitStack() as stack:
-            borrowed = stack.enter_context(ready_made.watching()) if watch else []
+        with recreated(around) as effects:
             value = function(*args, **kwargs)
         changes = {
             place: each if isinstance(each, MUTABLE) else each._bit_generator.state
             for place, (each, state) in enumerate(zip(arguments, states, strict=True))
             if self._state(each, watch) != state
         }
-        return value, bool(borrowed), changes
+        return value, changes, effects
 
     def _state(self, argument: Any, is_copy: bool) -> str | None:
         if isinstance(argument, np.random.Generator | np.random.RandomState):
@@ -125,8 +124,8 @@ class Lent:
         return self
 
 
-def _lineage(value: Any) -> list[list[str]]:
-    return [[str(kind.__module__), kind.__name__] for kind in type(value).__mro__]
+def _lineage(value: Any) -> list[str]:
+    return [f"{kind.__module__}.{kind.__name__}" for kind in type(value).__mro__]
 
 
 def _deny_network() -> None:

@@ -62,6 +62,10 @@ def questions(script: list[Step]) -> Iterator[tuple[Step, list[Step]]]:
             steps.append(step)
 
 
+def _is_choice(check: Step) -> bool:
+    return "checks.choice(" in check.source
+
+
 def _without_idle_cells(script: list[Step]) -> list[Step]:
     """Drop the display-only cells that no code depends on. They take most of a notebook's time."""
     wanted = {name for step in script if step.kind in OWN for name in names.reads(step.source)}
@@ -109,7 +113,8 @@ class _Run:
     def _question(self, check: Step, steps: list[Step]) -> Outcome:
         outcome = self._attempt(check, steps)
         is_answered = any(step.kind in OWN for step in steps)
-        if outcome.error and is_answered and self._corrections:
+        # A choice builds on nothing, and a second try would be a second guess.
+        if outcome.error and is_answered and self._corrections and not _is_choice(check):
             self._judge.save()
             self._has_met_secrets = True
             retried = self._attempt(check, self._corrections + steps)
@@ -158,15 +163,18 @@ class _Run:
             return Outcome(
                 "CheckFailed", hint, doubt=f"Unlike the master's, it {JUDGES}.", hidden=True
             )
+        if ALTERS not in odd:
+            return verdict
         # It must be right about the data that it was given, not about what it left there.
-        return self._judge.run(check, write_back=False) if ALTERS in odd else verdict
+        self._has_met_secrets |= bool(HIDDEN_TESTS.search(check.source))
+        return self._judge.run(check, write_back=False)
 
     def _models(self, check: Step) -> list[Step]:
         """The master's answer, if later work builds on it. A choice's key is never sent."""
         later = self.script[self.script.index(check) + 1 :]
         used = {name for step in later for name in names.reads(step.source)}
         models = self.job.models[check.question]
-        if "checks.choice(" in check.source or not any(used & names.binds(m) for m in models):
+        if _is_choice(check) or not any(used & names.binds(m) for m in models):
             return []
         return [Step("model", model) for model in models]
 

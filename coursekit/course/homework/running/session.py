@@ -13,6 +13,7 @@ from types import ModuleType
 from typing import Any
 
 from coursekit.course.homework.running import chance, names
+from coursekit.course.homework.running.steps import STOPPED_EARLY
 
 DEFINITIONS = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 # Errors that come of where the code runs: a package, a file, the network or the keyboard.
@@ -44,36 +45,39 @@ class Session:
         importlib.invalidate_caches()
 
     def run(self, source: str, kind: str, luck: tuple | None) -> tuple[str, str, str]:
-        """Run a cell. Return its first error's name and message, and any cause for doubt."""
+        """Run a cell. Return its last error's name and message, and any cause for doubt."""
         before = dict(self.variables)
         if luck:
             chance.resume(luck, self.variables)
-        errors = self._execute(source, kind == "definitions")
+        errors, cause = self._execute(source, kind == "definitions")
         if kind == "stub":
             self.variables.update(before)  # The answer may be in a cell above the blank one.
-        if not errors:
-            return "", "", ""
-        return type(errors[-1]).__name__, describe(errors[-1]), doubt(errors[0])
+        return (type(errors[-1]).__name__, describe(errors[-1]), cause) if errors else ("", "", "")
 
-    def _execute(self, source: str, only_definitions: bool) -> list[BaseException]:
+    def _execute(self, source: str, only_definitions: bool) -> tuple[list[BaseException], str]:
         errors: list[BaseException] = []
+        cause = ""
         try:
             statements = names.statements(source)
         except names.UNREADABLE as error:
-            return [error]
-        for node in statements:
-            is_literal = isinstance(node, ast.Assign) and isinstance(node.value, ast.Constant)
-            if only_definitions and not (isinstance(node, DEFINITIONS) or is_literal):
-                continue
+            return [error], cause
+        statements = list(filter(_is_definition, statements)) if only_definitions else statements
+        for place, node in enumerate(statements):
             try:
                 self._statement(node)
             except BaseException as error:
                 errors.append(error)
-                self._hindered |= bool(doubt(error))
+                is_magic = isinstance(node, ast.Expr) and "run_line_magic" in ast.unparse(node)
+                own_cause = describe(error) if is_magic else doubt(error)
+                cause, self._hindered = cause or own_cause, self._hindered or bool(own_cause)
                 # On the student's computer this line may have worked, so the next ones ran.
-                if not (doubt(error) or (self._hindered and isinstance(error, NameError))):
-                    break
-        return errors
+                if own_cause or (self._hindered and isinstance(error, NameError)):
+                    continue
+                is_stub = isinstance(error, NotImplementedError)
+                if not is_stub and any(map(_is_definition, statements[place + 1 :])):
+                    cause = cause or f"{STOPPED_EARLY} {describe(error)}"
+                break
+        return errors, cause
 
     def _statement(self, node: ast.stmt) -> None:
         flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
@@ -99,6 +103,11 @@ class Session:
         """Go back to the variables that were remembered."""
         self.variables.clear()
         self.variables.update(self._saved)
+
+
+def _is_definition(node: ast.stmt) -> bool:
+    is_literal = isinstance(node, ast.Assign) and isinstance(node.value, ast.Constant)
+    return isinstance(node, DEFINITIONS) or is_literal
 
 
 def write_files(folder: Path, files: dict[str, bytes]) -> None:

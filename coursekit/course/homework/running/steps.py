@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 HIDDEN_TESTS = re.compile(r"^.*BEGIN HIDDEN TESTS(?s:.*?)END HIDDEN TESTS.*$", re.MULTILINE)
+STOPPED_EARLY = "A cell stopped before its last definition, at:"
 # Habits: ways for an answer to have a say in its own check. They are fine if the master has them.
 ALTERS = "alters its arguments"
 JUDGES = "returns an object whose methods the check calls, as in `found.equals(expected)`"

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from coursekit.course import ready_made
-from coursekit.course.homework.running import plain, proxies
+from coursekit.course.homework.running import plain, proxies, surroundings
 from coursekit.course.homework.running.proxies import Remote, RemoteFunction
 from coursekit.course.homework.running.steps import ALTERS, JUDGES
 
@@ -43,20 +43,24 @@ class Wall:
         """Call a function in the sandbox."""
         # The sandbox does any watching. Here it would only slow the call down.
         with self._turn, ready_made.tracing(None):
-            is_result = type(function) is RemoteFunction and id(function) not in map(
-                id, self.answers
-            )
-            if is_result and (args or kwargs):
-                self.habits.add(JUDGES)
-            self._tell("call", function, args, kwargs, ready_made.is_watching())
+            arguments, around = [*args, *kwargs.values()], surroundings.Surroundings()
+            if type(function) is RemoteFunction:
+                around = surroundings.of_call(arguments)
+                if arguments and not any(function is each for each in self.answers):
+                    self.habits.add(JUDGES)
+            self._tell("call", function, args, kwargs, around)
             while True:
                 match self._listen():
                     case ["call", int(number), str(name), list(theirs), dict(named)]:
                         self._serve(number, name, theirs, named)
-                    case ["value", value, bool(borrowed), dict(changes)]:
-                        if borrowed:
-                            ready_made.report()
-                        self._apply(changes, [*args, *kwargs.values()])
+                    case [
+                        "value",
+                        value,
+                        dict(changes),
+                        {"printed": str(), "warned": list()} as effects,
+                    ]:
+                        surroundings.repeat(effects)
+                        self._apply(changes, arguments)
                         return value
                     case ["error", list(lineage), str(message), str(doubt)]:
                         classes = proxies.known_classes(lineage, self._given)

@@ -53,7 +53,7 @@ class Judges:
         except (OSError, EOFError, ValueError, pickle.UnpicklingError):
             if self._closed:
                 raise InterruptedError from None
-            return Verdict(dict.fromkeys(job.models, Score(False, LOST, LOST))), None
+            return _lost(job, LOST)
         finally:
             alarm.cancel()
         self._idle.put(judge)
@@ -94,6 +94,10 @@ class Judges:
         return judge
 
 
+def _lost(job: Job, doubt: str) -> tuple[Verdict, None]:
+    return Verdict(dict.fromkeys(job.models, Score(False, LOST, doubt))), None
+
+
 def _kill(judge: subprocess.Popen[bytes]) -> None:
     with contextlib.suppress(psutil.Error):
         if judge.poll() is None:
@@ -104,7 +108,7 @@ def _kill(judge: subprocess.Popen[bytes]) -> None:
 
 def serve() -> None:
     """Score each job on standard input, until it closes."""
-    from coursekit.course.homework.running import runner, scoring
+    from coursekit.course.homework.running import kernel, runner, scoring
 
     requests, replies = runner.private_pipes()
     os.dup2(1, 2)
@@ -115,11 +119,14 @@ def serve() -> None:
         known = set(sys.modules)
         try:
             reply: Any = scoring.score(job, sandbox)
-        except (ValueError, OSError) as error:
+        except (kernel.CannotStart, OSError) as error:
             reply = error
+        except Exception as error:  # No notebook may keep the others from being graded.
+            reply = _lost(job, f"{LOST} {error!r:.200}")
         sys.path.remove("")
         for name in set(sys.modules) - known:
-            if f"{name}.py" in job.master_files:
+            path = name.replace(".", "/")
+            if {f"{path}.py", f"{path}/__init__.py"} & set(job.master_files):
                 del sys.modules[name]
         if plots := sys.modules.get("matplotlib.pyplot"):
             plots.close("all")
