@@ -9,6 +9,7 @@ import warnings
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Any
 from xml.etree.ElementTree import ParseError
 
@@ -28,6 +29,7 @@ class Grid:
 
     rows: dict[int, list[Cell]]
     separator: str | None = None
+    starts_quoted: bool = False  # Whether every line does, as when R writes its row labels.
 
 
 def decode(content: bytes, encoding: str | None) -> str:
@@ -47,8 +49,21 @@ def text_grid(text: str, separator: str | None) -> Grid:
     for end in (0, -1):
         if lines and re.fullmatch(r"sep=.|```\w*", lines[end].rstrip("\n")):
             lines[end] = ""
-    separator = separator or _separator([line for line in lines if line.strip()][:100])
-    return Grid(_numbered(_split(lines, separator)), separator)
+    filled = [place for place, line in enumerate(lines) if line.strip()]
+    comments = list(takewhile(lambda place: lines[place].startswith("#"), filled))
+    below = [lines[place] for place in filled[len(comments) :]]
+    separator = separator or _separator((below or lines)[:100])
+    # The last may be the columns' names, as in "# of visits,age", if it has as many cells.
+    if comments and below and _width(lines[comments[-1]], separator) == _width(below[0], separator):
+        comments.pop()
+    for place in comments:
+        lines[place] = ""
+    starts_quoted = all(line.startswith('"') for line in below)
+    return Grid(_numbered(_split(lines, separator)), separator, starts_quoted)
+
+
+def _width(line: str, separator: str) -> int:
+    return len(next(csv.reader([line[:10_000]], delimiter=separator, skipinitialspace=True)))
 
 
 def _separator(lines: list[str]) -> str:
@@ -76,7 +91,8 @@ def _split(lines: list[str], separator: str) -> Iterator[list[str]]:
     except csv.Error:
         raise ValueError(
             f'Line {finished + 1} has a quotation mark (") that does not close at the end of its '
-            "cell, or a cell too long to be data. Correct it in the file."
+            "cell, or a cell too long to be data. Correct it in the file. If spaces separate the "
+            "columns, pass separator=' '."
         ) from None
 
 

@@ -21,6 +21,7 @@ def _number_pattern(decimal: str, thousands: str) -> re.Pattern[str]:
 # How a number is written, for each decimal mark: 1,234.5 and 1.234,5.
 NUMBER = {".": _number_pattern(".", ","), ",": _number_pattern(",", ".")}
 WITH_UNIT = re.compile(r"-?[$£€¥] ?-?[\d.,]+|-?[\d.,]+(?: ?[%€°].?| [^\d\s]+)")
+PLACEHOLDER = re.compile(r"(?i)[-.?*_–—]+|\.[a-z]|null|missing|n\.?[ad]\.?")
 
 
 def is_number(cell: Cell) -> bool:
@@ -52,6 +53,8 @@ class Column:
         """Whether most of the column is numbers, and they are amounts rather than ids."""
         words = set(self.words)
         present = [cell for cell in self.cells if str(cell) not in self.missing]
+        if words and words != set(self.values):  # However many values are missing, by any sign.
+            present = [cell for cell in present if not PLACEHOLDER.fullmatch(str(cell))]
         if 2 * sum(cell in words for cell in present) > len(present):
             return False
         # As numbers, ids would lose their leading zeros or their last digits.
@@ -89,6 +92,12 @@ class Column:
             raise ValueError(
                 f"{self._at(with_unit[0])}, a number with a unit. Put the unit in the column's "
                 f"name, or keep the column as labels with text=[{self.name!r}]."
+            )
+        comments = [cell for cell in self.values if str(cell).startswith("# ")]
+        if 0 < 2 * len(comments) < len(self.values):
+            raise ValueError(
+                f"{self._at(comments[0])}, which looks like a comment. Delete that row, or keep it "
+                f"as data with text=[{self.name!r}]."
             )
         self._warn_of_lookalikes()
         return text
@@ -138,7 +147,7 @@ class Column:
     def _stray_word(self) -> str:
         word = self.words[0]
         message = (
-            f"{self._at(word)}, but most of that column is numbers. Correct the cell, or mark it "
+            f"{self._at(word)}, but that column is otherwise numbers. Correct the cell, or mark it "
             f"as missing with missing=[{word!r}], or keep the column as labels with "
             f"text=[{self.name!r}]."
         )

@@ -11,6 +11,7 @@ from coursekit.datasets.cells import Grid
 from coursekit.datasets.columns import Cell, is_number
 
 SUMMARY_LABEL = re.compile(r"((grand )?totals?|sum|mean|average):?", re.IGNORECASE)
+QUESTION = re.compile(r".+\w ?\?|(Open-Ended )?Response")  # The second is SurveyMonkey's.
 MAX_TITLE_ROWS = 20
 
 
@@ -23,11 +24,14 @@ def named_columns(grid: Grid, header_row: int | None) -> tuple[dict[str, list[Ce
         raise ValueError(f"header_row={top!r} is not a row with names in it. The first row is 1.")
     header = grid.rows[top]
     body = {number: row for number, row in grid.rows.items() if number > top}
+    body = _without_survey_headers(body)
     if header_row is None:
         _check_names_are_words(header, top)
+        _check_one_row_of_names(header, top, body)
     if not body:
         raise ValueError(f"Row {top} has the columns' names, but there is no data below it.")
     if grid.separator is not None:
+        header = ["", *header] if _has_row_labels(header, body, grid) else header
         _check_row_lengths(header, body, grid.separator)
 
     columns: dict[str, list[Cell]] = {}
@@ -88,6 +92,38 @@ def _check_names_are_words(header: list[Cell], top: int) -> None:
             )
 
 
+def _without_survey_headers(body: dict[int, list[Cell]]) -> dict[int, list[Cell]]:
+    """Qualtrics puts each question's wording, and then its internal id, below the names."""
+    for count, row in enumerate(islice(body.values(), 2), start=1):
+        if all(str(cell).startswith('{"ImportId"') for cell in row if cell):
+            return dict(islice(body.items(), count, None))
+    return body
+
+
+def _check_one_row_of_names(header: list[Cell], top: int, body: dict[int, list[Cell]]) -> None:
+    """Among numbers a second row of names is plain to see. Among labels it would pass for data."""
+    if not body or any(map(is_number, first := body[number := min(body)])):
+        return
+    asks = [any(QUESTION.fullmatch(str(cell)) for cell in row) for row in islice(body.values(), 50)]
+    if str(header[0]).startswith("#") or (asks[0] and len(asks) > 1 and not any(asks[1:])):
+        raise ValueError(
+            f"Row {number} ({next(filter(None, first))!r:.60}) may be names or questions, and not "
+            f"data. If it names the columns, pass header_row={number}. If it is data, pass "
+            f"header_row={top}."
+        )
+
+
+def _has_row_labels(header: list[Cell], body: dict[int, list[Cell]], grid: Grid) -> bool:
+    """Whether each row starts with a label that has no cell above it, as R's write.table has."""
+    labels = [row[0] for row in body.values()]
+    is_one_longer = all(len(row) == len(header) + 1 and row[-1] for row in body.values())
+    # With no other sign of R, the further cell may be half of one that was split by mistake.
+    is_counted = grid.separator in (" ", "\t") and labels == [
+        str(n + 1) for n in range(len(labels))
+    ]
+    return is_one_longer and (is_counted or (grid.starts_quoted and grid.separator != ","))
+
+
 def _check_row_lengths(header: list[Cell], body: dict[int, list[Cell]], separator: str) -> None:
     named = max(place for place, name in enumerate(header, start=1) if name)
     for number, row in body.items():
@@ -96,10 +132,21 @@ def _check_row_lengths(header: list[Cell], body: dict[int, list[Cell]], separato
                 f"Row {number} has {len(row)} of the {named} cells that the header names. Keep the "
                 f"{separator!r} beside an empty cell, and delete any notes below the table."
             )
-    if len(header) == 1 and separator != " " and (words := len(str(header[0]).split())) > 1:
-        split = (str(row[0]).split() for row in body.values())
-        if all(len(cells) == words and is_number(cells[-1]) for cells in split):
-            raise ValueError("The columns seem to be separated by spaces. Pass separator=' '.")
+
+
+def check_not_spaced(columns: dict[str, list[Cell]]) -> None:
+    """Refuse one column that could as well be several, with spaces between them."""
+    (name, cells), *others = columns.items()
+    rows, words = [str(cell).split() for cell in cells], len(name.split())
+    if others or words == 1 or len(counts := set(map(len, rows))) > 1:
+        return
+    # A name may have a space in it, and R writes a row's label under no name at all.
+    count = counts.pop()
+    if count == words or (1 < count <= words + 1 and all(is_number(row[-1]) for row in rows)):
+        raise ValueError(
+            "The columns seem to be separated by spaces. Pass separator=' '. "
+            "If this is one column, pass separator='\\t'."
+        )
 
 
 def check_no_totals(table: pd.DataFrame, rows: list[int]) -> None:

@@ -16,7 +16,7 @@ from coursekit.datasets.cells import (
     workbook_grid,
 )
 from coursekit.datasets.columns import MISSING, Cell, Column
-from coursekit.datasets.layout import check_no_totals, named_columns
+from coursekit.datasets.layout import check_no_totals, check_not_spaced, named_columns
 
 Source = str | os.PathLike[str] | IO[str] | IO[bytes]
 
@@ -58,6 +58,8 @@ def read_table(
     cells, rows = named_columns(grid, header_row)
 
     as_text = _text_columns(text, list(cells))
+    if separator is None and grid.separator and not as_text:
+        check_not_spaced(cells)
     markers = MISSING | set(_listed(missing))
     columns = [
         Column(name, cells[name], rows, frozenset({""}))

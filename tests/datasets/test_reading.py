@@ -49,6 +49,10 @@ SAME = {
     "padded title": "Feeding trial;;\n;;\n" + EUROPEAN,
     "title with a comma": "Feeding trial, spring\n\n" + EUROPEAN,
     "export notes": "Exported,Monday\nVersion,2\n\n" + CLEAN,
+    "comment lines": '# Weighed; twice, on "Monday\n#\n# spring, 2027\n' + CLEAN,
+    "Qualtrics": CLEAN.replace(
+        "\n", "\nFeed?,Mass?,How many?\n" + ",".join(['"{""ImportId"":1}"'] * 3) + "\n", 1
+    ),
     "sep line": "sep=;\n" + EUROPEAN,
     "empty rows": CLEAN.replace("\n", "\n\n,,\n  \n"),
     "empty columns": "".join(f",{line},\n" for line in CLEAN.splitlines()),
@@ -99,6 +103,22 @@ def test_row_labels_saved_by_pandas():
     assert read(",x\n0,1.5\n1,2.5\n").to_dict("list") == {"row": [0, 1], "x": [1.5, 2.5]}
 
 
+def test_row_labels_saved_by_r():
+    table = read('"x"\t"y"\n"Fiat 128"\t2.5\t3\n"Volvo"\t3.5\t4\n')
+    assert table.to_dict("list") == {"row": ["Fiat 128", "Volvo"], "x": [2.5, 3.5], "y": [3, 4]}
+
+
+def test_a_name_may_start_with_a_hash_and_a_number_may_have_spaces():
+    assert list(read("# of visits,age\n1,30\n2,40")) == ["# of visits", "age"]
+    assert read("body mass\n12 450\n14 512", separator="\t")["body mass"].sum() == 26962
+
+
+def test_only_text_that_is_kept_as_written_keeps_its_line_breaks():
+    text = '"the\nnote",x\n"one\n\ntwo",1'
+    assert read(text)["the note"][0] == "one two"
+    assert read(text, text="the note")["the note"][0] == "one\n\ntwo"
+
+
 def test_ids_keep_their_zeros():
     text = "id,code,mark\n007,1.50,3\n120,NA,4\n"
     assert read(text).id.tolist() == ["007", "120"]
@@ -124,6 +144,13 @@ def test_labels_that_look_alike_are_kept_apart_with_a_warning():
         ('g,x\n"1,2",1.234\n"2,3",2', "1.234 or 1234", {"text": ["g"]}, 3.234),
         ("x,2020\n1,2\n3,4", "Row 1 should name the columns", {"header_row": 1}, 4),
         ("Before,After\nw,x\n1,2\n3,4", "header_row=2", {"header_row": 2}, 6),
+        ('"w" "x"\n1.5 2.5\n2.5 3.5', "separator=' '", {"separator": " "}, 6),
+        ('"w" "x"\n"a" 1 2.5\n"b" 2 3.5', "separator=' '", {"separator": " "}, 6),
+        ("w x\n1 7 2.5\n2 8 3.5", "separated by spaces", {"separator": " "}, 6),
+        ("x   g\n1.5 a\n1.5 a\n1.5 a", "separated by spaces", {"separator": " "}, 4.5),
+        ("g,x\na,.\nb,.\nc,.\nd,4.5", "Row 2 of column 'x' has '.'", {"missing": "."}, 4.5),
+        ("g,x\na,NULL\nb,NULL\nc,4", "has 'NULL'", {"missing": "NULL"}, 4),
+        ("# trial, spring\ng,x\na,1", "header_row=2", {"header_row": 2}, 1),
         ("w x\n120 130\n110 100", "separated by spaces", {"separator": " "}, 230),
     ],
 )
@@ -144,6 +171,12 @@ def test_an_ambiguity_is_named_and_an_option_settles_it(text, message, option, e
         ("a,b\nx,1\ny,2\nSource: a survey", "Row 4 has 1 of the 2 cells"),
         ('a,b\nx,1\n"y,2\nz,3', "Line 3 has a quotation mark"),
         ("a;b\nx;1,5\ny;2.5", "Row 3 of column 'b' has '2.5', but '1,5'"),
+        ("age weight (g)\n12 450\n14 512", "separated by spaces"),
+        ("sex smoker\nf no\nm yes", "separated by spaces"),
+        ("Q1,Q2\nDo you cycle?,Site\nYes,North\nNo,South", "Row 2 .* may be names or questions"),
+        ("Cycle,Site\nResponse,Response\nYes,North", "Row 2 .* may be names or questions"),
+        ("g,h\na,b\n# moved, see notes\nc,d\ne,f", "Row 3 .* looks like a comment"),
+        ("id,x\n1,1,5\n2,2,5", "Row 2 has '5' in column 3"),
         ("a,b\nx,1 kg\ny,2 kg", "Row 2 of column 'b'.*unit"),
         ("a,b\nx,1\ny,2\nTotal,3", "Row 4 .'Total'. summarises"),
         ("a,b\nx,1\ny,2\nMean,1.5", "Row 4 .'Mean'. summarises"),
