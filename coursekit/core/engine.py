@@ -6,6 +6,7 @@ threads never changes an answer. Memory holds one batch for each thread, and the
 
 import math
 import os
+import sys
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -130,7 +131,8 @@ def in_batches(
 
 def progress(total: int, unit: str, quiet: bool = False) -> tqdm:
     """A progress bar that appears only if the work lasts a few seconds."""
-    options = {"disable": True} if quiet or _alone.get() else {}
+    is_watched = "ipykernel" in sys.modules or (sys.stderr and sys.stderr.isatty())  # Not a log.
+    options = {"disable": True} if quiet or _alone.get() or not is_watched else {}
     return tqdm(total=total, unit=f" {unit}", delay=2, leave=False, **options)
 
 

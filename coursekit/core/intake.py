@@ -23,9 +23,22 @@ def as_sample(data: Sequence[Any], paired: bool = False, least: int = 2) -> Samp
     return (Group(parts),)
 
 
-def is_reordered(first: pd.Index, second: pd.Index) -> bool:
-    """Whether the same row labels come in another order, so that position would mismatch them."""
-    return not first.equals(second) and set(first) == set(second)
+def is_misaligned(first: pd.Index, second: pd.Index) -> bool:
+    """Whether a row label that both have is in two places, so that position would mismatch it."""
+    if first.equals(second) or len(first) != len(second):
+        return False
+    # 0, 1, 2, ... is what pandas gives rows that have no labels, and may match others by chance.
+    if set(first) != set(second) and any(i.equals(pd.RangeIndex(len(i))) for i in (first, second)):
+        return False
+    return bool((first.isin(second) & (first.to_flat_index() != second.to_flat_index())).any())
+
+
+def with_plain_numbers(column: pd.Series) -> pd.Series:
+    """A column in its natural type. Decimals, which databases return, become floats."""
+    if column.dtype != object:
+        return column
+    is_decimal = pd.api.types.infer_dtype(column) == "decimal"
+    return column.astype(float) if is_decimal else column.infer_objects()
 
 
 def _checked(data: Any, name: str, least: int) -> Data:
@@ -64,11 +77,13 @@ def _as_data(data: Any, name: str) -> Data:
             f"{name} is a {type(data).__name__}. Pass a list, an array, a column or a DataFrame."
         )
     if isinstance(data, pd.Series | pd.DataFrame):
-        data = data.infer_objects()
         if isinstance(data, pd.Series):
+            data = with_plain_numbers(data)
             return data.astype(_widened(data)).copy()
         if not data.columns.is_unique:
             raise ValueError(f"{name} has two columns of the same name. Rename one of them.")
+        if (data.dtypes == "object").any():
+            data = data.apply(with_plain_numbers)
         wider = {label: kind for label, x in data.items() if (kind := _widened(x)) is not x.dtype}
         return (data.astype(wider) if wider else data).copy()
     if np.ma.is_masked(data):
@@ -87,7 +102,7 @@ def _as_data(data: Any, name: str) -> Data:
             "Pass a list, an array, a column or a DataFrame, and name any other argument."
         )
     if array.dtype == object:
-        array = pd.Series(array.ravel()).infer_objects().to_numpy().reshape(array.shape)
+        array = with_plain_numbers(pd.Series(array.ravel())).to_numpy().reshape(array.shape)
     return array.astype(_widened(array))
 
 
@@ -112,10 +127,11 @@ def _check_pairing(parts: tuple[Data, ...]) -> None:
             "If they are independent groups, leave out paired=True."
         )
     labels = [part.index for part in parts if isinstance(part, pd.Series | pd.DataFrame)]
-    if any(is_reordered(labels[0], other) for other in labels[1:]):
+    if any(is_misaligned(labels[0], other) for other in labels[1:]):
         raise ValueError(
-            "The paired samples have the same row labels in different orders. "
-            "Use .sort_index() to pair them by label, or .to_numpy() to pair them by position."
+            "The paired samples have row labels in different orders, so a row would be paired with "
+            "another's. Take both from one table, after any sorting or .dropna(). To pair them by "
+            "position all the same, use .to_numpy()."
         )
 
 

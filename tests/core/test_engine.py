@@ -1,6 +1,8 @@
+import io
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 import tracemalloc
 
@@ -130,3 +132,12 @@ def test_a_bad_thread_setting_is_named(setting, monkeypatch):
     monkeypatch.setenv("COURSEKIT_THREADS", setting)
     with pytest.raises((TypeError, ValueError), match="COURSEKIT_THREADS"):
         JOBS["mean"]()
+
+
+@pytest.mark.parametrize("is_terminal", [True, False])
+def test_progress_is_shown_on_a_terminal_and_kept_out_of_logs(monkeypatch, is_terminal):
+    monkeypatch.delitem(sys.modules, "ipykernel", raising=False)
+    monkeypatch.setattr(sys, "stderr", io.StringIO())
+    sys.stderr.isatty = lambda: is_terminal
+    with engine.progress(10, "resamples") as bar:
+        assert bar.disable != is_terminal

@@ -1,3 +1,5 @@
+from decimal import Decimal
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -19,6 +21,9 @@ X = [3, 1, 4, 1, 5, 9, 2, 6]
         pd.Series(X, dtype="Int64"),
         pd.Series(X, dtype=object),
         pd.DataFrame({"x": X}),
+        list(map(Decimal, X)),
+        pd.Series(map(Decimal, X)),
+        pd.DataFrame({"x": map(Decimal, X)}),
     ],
 )
 def test_every_container_gives_the_same_answer(data):
@@ -89,3 +94,36 @@ def test_editing_the_data_later_does_not_change_a_result():
     expected = ck.bootstrap(X, rng=1).interval(method="bca")
     x[0] = 1000
     assert fit.interval(method="bca") == expected
+
+
+def test_a_decimal_predictor_has_one_slope():
+    table = pd.DataFrame({"x": [Decimal(value) / 2 for value in X], "y": X})
+    assert ck.specify(table, "y ~ x").fit()["x"] == pytest.approx(2)
+
+
+@pytest.mark.parametrize("labels", [list("abcde"), range(5)])
+def test_columns_that_lost_different_rows_are_not_matched_by_position(labels):
+    table = pd.DataFrame({"pre": [1, None, 3, 4, 6], "post": [2, 3, 5, None, 9]}, index=labels)
+    pre, post = table["pre"].dropna(), table["post"].dropna()
+    with pytest.raises(ValueError, match="dropna"):
+        ck.bootstrap(post, pre, paired=True)
+    with pytest.raises(ValueError, match="dropna"):
+        ck.bootstrap(post, scheme=ck.Strata(pre > 3))
+
+
+def test_pairs_from_the_two_halves_of_a_long_table_are_matched_by_position():
+    long = pd.Series(X)
+    for before in (long[::2], long[::2].reset_index(drop=True)):
+        assert ck.bootstrap(long[1::2], before, paired=True, reps=99).estimate == 0.75
+
+
+def test_a_function_may_return_the_same_array_each_time():
+    out = np.zeros(2)
+
+    def refilled(x):
+        out[:] = x.mean(), x.max()
+        return out
+
+    for method, options in [(ck.bootstrap, {"reps": 200, "rng": 1}), (ck.jackknife, {})]:
+        expected = method(X, statistic=lambda x: [x.mean(), x.max()], **options).replicates
+        np.testing.assert_array_equal(method(X, statistic=refilled, **options).replicates, expected)

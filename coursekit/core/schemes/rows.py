@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from coursekit.core.engine import Sampler
-from coursekit.core.intake import is_reordered
+from coursekit.core.intake import is_misaligned
 from coursekit.core.resamples import Picked, Resamples, Uneven
 from coursekit.core.samples import Group, Sample
 from coursekit.core.schemes.scheme import Scheme, Units, rows_by_label
@@ -72,10 +72,10 @@ class Labelled(Scheme):
                 f"{name} has {len(self.codes)} labels for {sample[0].n} rows. Give one a row."
             )
         rows = getattr(sample[0].parts[0], "index", None)
-        if self.index is not None and rows is not None and is_reordered(rows, self.index):
+        if self.index is not None and rows is not None and is_misaligned(rows, self.index):
             raise ValueError(
                 "The labels and the data have their rows in different orders. "
-                "Take both from the same table, after any sorting."
+                "Take both from the same table, after any sorting or .dropna()."
             )
         return super().prepare(sample, statistic)
 

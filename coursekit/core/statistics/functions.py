@@ -1,8 +1,10 @@
 """A user's own function as a statistic."""
 
+import copy
 import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -72,7 +74,9 @@ def from_function(function: Callable[..., Any], sample: Sample, vectorized: bool
         if isinstance(value, pd.Series | Mapping):
             labels = tuple(value.keys())
             value = [value[label] for label in labels]
-        formula, value = OneAtATime(function, labels), _as_numbers([value])[0]
+        # A function may fill the same array each time, which would leave only its last result.
+        own = function if np.isscalar(value) else partial(_copied_result, function)
+        formula, value = OneAtATime(own, labels), _as_numbers([value])[0]
     names = labels or [f"value {i + 1}" for i in range(value.size)]
     return Statistic(
         name,
@@ -81,6 +85,10 @@ def from_function(function: Callable[..., Any], sample: Sample, vectorized: bool
         is_users=True,
         outputs=tuple(map(str, names)) if value.ndim else None,
     )
+
+
+def _copied_result(function: Callable[..., Any], *parts: Any) -> Any:
+    return copy.copy(function(*parts))
 
 
 def _check_arguments(function: Callable[..., Any], count: int, vectorized: bool) -> list[str]:

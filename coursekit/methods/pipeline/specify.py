@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from coursekit.core.aliases import Seed, Value
-from coursekit.core.intake import as_sample
+from coursekit.core.intake import as_sample, with_plain_numbers
 from coursekit.core.schemes import Scheme
 from coursekit.methods.pipeline.assume import Assumed, assume
 from coursekit.methods.pipeline.fit import observed_fit
@@ -156,6 +156,7 @@ class Specified(Question):
 
 
 def _variable(column: pd.Series, success: Any = None) -> Variable:
+    column = with_plain_numbers(column)
     if column.dtype.kind in "iuf" and success is None:
         return Variable(column.name, np.array(column))
     codes, found = pd.factorize(column, sort=True)
