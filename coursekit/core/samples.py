@@ -20,6 +20,7 @@ class Group:
     parts: tuple[Data, ...]
     # Differences and centred values carry the rounding of the numbers that they came from.
     inherited_rounding: tuple[float, ...] | None = None
+    cluster_names_in: tuple[Any, ...] = ()  # for each part, where a function reads them
 
     @property
     def n(self) -> int:
@@ -147,9 +148,15 @@ def columns_of(part: Data) -> list[Any]:
 
 
 def _take(part: Data, rows: Integers) -> Data:
-    # Repeated row numbers would confuse pandas' alignment; meaningful labels are kept.
-    if isinstance(part, np.ndarray) or part.index.dtype.kind != "i" or part.index.name:
+    if isinstance(part, np.ndarray):
         return part.take(rows, axis=0)
+    # pandas matches rows by label, so with a label repeated, `t.y[mask] * t.w` multiplies rows.
+    if part.index.dtype.kind != "i" or part.index.name:
+        taken = part.take(rows, axis=0)
+        if not taken.index.is_unique:
+            labels = map(taken.index.get_level_values, range(taken.index.nlevels))
+            taken.index = pd.MultiIndex.from_arrays([*labels, np.arange(len(taken))])
+        return taken
     if isinstance(part, pd.Series) and isinstance(part.dtype, np.dtype) and part.dtype != object:
         return pd.Series(part.values.take(rows), name=part.name, copy=False)  # twice as quick
     taken = part.take(rows, axis=0)

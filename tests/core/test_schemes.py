@@ -116,3 +116,69 @@ def test_wild_resampling_gives_the_sandwich_standard_error():
     x = WEAR.hours - WEAR.hours.mean()
     residuals = X - np.polyval(np.polyfit(x, X, 1), x)
     assert se(WEAR, ck.Wild(), "slope") == close_to(np.sqrt(np.sum((x * residuals) ** 2)) / (x @ x))
+
+
+USERS = np.repeat(np.arange(1, 61), 3)
+NAMES = {
+    "numbers": USERS,
+    "text": [f"u{n}" for n in USERS],
+    "categories": pd.Categorical([f"u{n}" for n in USERS]),
+    "days": pd.Timestamp("2027-01-01") + pd.to_timedelta(USERS, "D"),
+}
+
+
+@pytest.mark.parametrize("kind", NAMES)
+@pytest.mark.parametrize("place", ["column", "index", "argument"])
+def test_a_cluster_drawn_twice_is_two_clusters(kind, place):
+    table = pd.DataFrame({"user": NAMES[kind], "y": np.random.default_rng(1).normal(size=180)})
+    options = {"scheme": ck.Clusters(table["user"].to_numpy()), "reps": 40, "rng": 1}
+
+    def by_user(t, user="user"):
+        means = t.groupby(user, observed=True).mean()
+        return [len(means), np.mean(means)]
+
+    data = {"column": [table], "index": [table.set_index("user")]}.get(place, [table.y, table.user])
+    fit = ck.bootstrap(*data, statistic=by_user, paired=len(data) == 2, **options)
+    plain = ck.bootstrap(table.y, statistic=lambda y: y.mean(), **options)
+    assert set(fit.replicates[:, 0]) == {60}
+    np.testing.assert_allclose(fit.replicates[:, 1], plain.replicates)
+
+
+def test_row_labels_do_not_change_a_functions_answer():
+    table = pd.DataFrame(np.random.default_rng(1).uniform(1, 50, (30, 2)), columns=["w", "y"])
+
+    def replicates(data):
+        def total_of_large(t):
+            return (t.y[t.w > 20] * t.w).sum()
+
+        return ck.bootstrap(data, statistic=total_of_large, reps=50, rng=1).replicates
+
+    for labels in ([f"s{n}" for n in range(30)], pd.date_range("2027-01-01", periods=30)):
+        np.testing.assert_allclose(replicates(table.set_axis(labels)), replicates(table))
+
+
+@pytest.mark.parametrize(("statistic", "method"), [("prop", "wilson"), ("median", "order")])
+@pytest.mark.parametrize("scheme", [ck.Clusters(USERS), ck.MovingBlocks(3)])
+def test_an_interval_for_independent_rows_is_refused_for_others(statistic, method, scheme):
+    fit = ck.bootstrap(USERS % 2, statistic=statistic, scheme=scheme, reps=99)
+    with pytest.raises(ck.NoInterval, match="independent"):
+        fit.interval(method=method)
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        lambda t: np.polyfit(t.year, t.y, 1)[0],
+        lambda t: t.y[t.year > 30].mean(),
+        lambda t: t.year.std(),
+        lambda t: np.mean(t.y * np.arange(61)[t.year]),
+    ],
+    ids=["as numbers", "in a comparison", "for their spread", "to look something up"],
+)
+def test_a_function_that_uses_the_clusters_names_as_values_sees_them_unchanged(function):
+    table = pd.DataFrame({"year": USERS, "y": np.random.default_rng(1).normal(size=180)})
+    found, expected = (
+        ck.bootstrap(table, statistic=function, scheme=ck.Clusters(labels), reps=40, rng=1)
+        for labels in (USERS, -USERS)
+    )
+    np.testing.assert_array_equal(found.replicates, expected.replicates)

@@ -8,9 +8,10 @@ import pandas as pd
 
 from coursekit.core.engine import Sampler
 from coursekit.core.intake import is_misaligned
-from coursekit.core.resamples import Picked, Resamples, Uneven
+from coursekit.core.resamples import Picked, Resamples
 from coursekit.core.samples import Group, Sample
 from coursekit.core.schemes.scheme import Scheme, Units, rows_by_label
+from coursekit.core.schemes.twins import DrawnClusters, with_names_found
 from coursekit.core.shortcuts import samplers
 from coursekit.core.shortcuts.counts import uniform_rows
 from coursekit.core.statistics import Statistic
@@ -132,15 +133,22 @@ class Clusters(Labelled):
     def prepare(self, sample: Sample, statistic: Statistic) -> tuple[Sample, Statistic]:
         if len(self.labels) < 2:
             raise ValueError("All rows are in one cluster, so every resample would be the same.")
-        return super().prepare(sample, statistic)
+        (group,), statistic = super().prepare(sample, statistic)
+        if statistic.is_users:
+            group = with_names_found(group, statistic, self.codes, self._names)
+        return (group,), statistic
+
+    @property
+    def _names(self) -> np.ndarray:
+        return np.asarray(self.labels[self.codes])
 
     def plain(self, group: Group) -> Sampler:
         members = rows_by_label(self.codes)
-        count = len(members)
+        count, names = len(members), self._names
 
         def draw(size: int, rng: np.random.Generator) -> list[Resamples]:
             picks = uniform_rows(count, (size, count), rng).tolist()
-            return [Uneven(group, [np.concatenate([members[k] for k in row]) for row in picks])]
+            return [DrawnClusters(group, members, picks, names)]
 
         return Sampler.plain(draw, group.n)
 

@@ -26,6 +26,11 @@ def confidence_interval(fit: "Bootstrap", level: float, method: str) -> Interval
     if method == "auto":
         method, (low, high), notes = best_interval(fit, level)
     else:
+        if METHODS[method].counts_rows and fit.scheme.unit != "observation":
+            raise NoInterval(
+                f"method={method!r} takes the rows to be independent, and would be too narrow for "
+                f"rows in {fit.scheme.unit}s. Use method='auto'."
+            )
         if METHODS[method].uses_replicates:
             check_informative(fit)
         (low, high), notes = METHODS[method].ends(fit, level), []

@@ -14,6 +14,7 @@ class Method(NamedTuple):
     ends: Callable[["Bootstrap", float], Floats]
     name: str
     uses_replicates: bool = True
+    counts_rows: bool = False  # whether it takes every row for an independent observation
 
 
 METHODS = {
@@ -28,6 +29,10 @@ METHODS = {
     "bca": Method(classic.bca, "BCa method"),
     "expanded bca": Method(classic.expanded_bca, "BCa method, widened for the sample size"),
     "jackknife": Method(tukey.jackknife_t, "jackknife-t method", uses_replicates=False),
-    "wilson": Method(proportions.wilson, "Wilson's method", uses_replicates=False),
-    "order": Method(order.order_statistics, "from order statistics", uses_replicates=False),
+    "wilson": Method(
+        proportions.wilson, "Wilson's method", uses_replicates=False, counts_rows=True
+    ),
+    "order": Method(
+        order.order_statistics, "from order statistics", uses_replicates=False, counts_rows=True
+    ),
 }
