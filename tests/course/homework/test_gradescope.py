@@ -106,7 +106,8 @@ def notebook(**above):
 
 
 def lost(results):
-    scored = [test for test in results["tests"] if "score" in test]
+    assert all("score" in test for test in results["tests"])
+    scored = [test for test in results["tests"] if test["max_score"]]
     assert sum(test["max_score"] for test in scored) == 24
     assert {test["visibility"] for test in scored} == {"after_published"}
     return [test["number"] for test in scored if test["score"] < test["max_score"]]

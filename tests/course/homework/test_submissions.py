@@ -6,8 +6,12 @@ import zipfile
 
 import nbformat
 import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
 
 from coursekit.course.files import zipped
+from coursekit.course.homework.grading import read_work, result_of
+from coursekit.course.homework.running.steps import Score, Verdict
 from coursekit.course.homework.submissions import files, find_submissions
 
 
@@ -128,3 +132,25 @@ def test_a_blank_copy_does_not_displace_the_real_work(course):
     course.save(course.notebook(), "s02.ipynb")
     course.grade()
     assert [row["total"] for row in course.table()] == ["7", "", "7"]
+
+
+KEYS = ["data", "text", "text/html", "image/png", "ename", "a.png", "nbgrader", "checksum"]
+JSON = st.recursive(
+    st.none() | st.integers() | st.sampled_from(["", "<", "\ud800", "a.png", "stream", "$x$"]),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(KEYS), inner),
+    max_leaves=8,
+)
+
+
+@settings(derandomize=True, max_examples=200, deadline=None)
+@given(st.dictionaries(st.sampled_from(["outputs", "attachments", "metadata", "id"]), JSON))
+@example({"outputs": [{"data": "NESTED"}]})
+def test_no_flaw_in_a_cells_other_parts_keeps_it_from_being_read(shared_course, parts):
+    notebook = json.loads(json.dumps(shared_course.notebook(why="![](attachment:a.png)")))
+    notebook["cells"][-1] |= parts
+    notebook["cells"][3] |= parts
+    content = json.dumps(notebook).replace('"NESTED"', "[" * 800 + "]" * 800)
+    work = read_work(shared_course.master, content.encode())
+    failed = Score(False, failed_visibly=True)
+    result, shown = result_of(work, {}, Verdict(dict.fromkeys(work.master.models, failed)))
+    assert "a.png" in result["answers"]["why"]["text"] and shown["answers"]["why"]

@@ -224,10 +224,11 @@ def test_a_choice_gets_one_guess(course):
     [
         "import coursekit.course.homework.running.runner as r\nr._lineage = lambda v: [[]]\n"
         "r.Session.run = None",
+        "raise ImportError('\\ud800\\0')",
         '=\\\n\x0c%""";',
         f's = "{"ACGT" * 200_000}"' + "\n" * 100_000,
     ],
-    ids=["a malformed reply", "a cell that trips IPython up", "a long word"],
+    ids=["a malformed reply", "half a character", "a cell that trips IPython up", "a long word"],
 )
 def test_no_notebook_stops_the_class(course, cell):
     notebook = course.notebook(square="square = abs", why="YOUR ANSWER HERE")

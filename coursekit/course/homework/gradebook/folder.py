@@ -60,7 +60,8 @@ def to_csv(columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> byte
     writer.writerow(map(_cell, columns))
     writer.writerows([_cell(row.get(name)) for name in columns] for row in rows)
     # Excel needs the byte-order mark to see UTF-8, and other readers trip over a needless one.
-    return text.getvalue().encode("utf-8" if text.getvalue().isascii() else "utf-8-sig")
+    encoding = "utf-8" if text.getvalue().isascii() else "utf-8-sig"
+    return text.getvalue().encode(encoding, errors="replace")
 
 
 def as_typed(cell: str) -> str:

@@ -118,13 +118,15 @@ def _tests(master: Master, answers: dict, visible: Verdict) -> list[dict]:
                 "visibility": "after_published",
             }
         )
-        problems += [] if seen.passed else [f"{question.title}: {seen.hint} {seen.doubt}".strip()]
+        words = " ".join(dict.fromkeys([seen.hint, seen.doubt])).strip()
+        problems += [] if seen.passed else [f"{question.title}: {words}"]
         doubts += [f"{question.title}: {answer['doubt']}"] if look else []
     summaries = [("Visible checks", "visible", problems)]
     summaries += [("For the instructor: mark these by hand", "hidden", doubts)] if doubts else []
     return [
         {
             **{"name": name, "visibility": visibility, "status": "failed" if lines else "passed"},
+            **{"score": 0, "max_score": 0},  # Every test needs a score, if there is no total.
             "output": "\n".join(lines) or "No problem found so far.",
         }
         for name, visibility, lines in summaries

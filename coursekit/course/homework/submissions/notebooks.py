@@ -43,9 +43,18 @@ def _cell(cell: dict) -> NotebookNode:
             "source": printable("".join(cell["source"])).replace("\r\n", "\n"),
         }
     )
-    node.outputs = list(map(_dictionary, outputs)) if isinstance(outputs, list) else []
-    node.attachments = _dictionary(cell.get("attachments"))
+    node.outputs = _shallow(list(map(_dictionary, outputs)) if isinstance(outputs, list) else [])
+    node.attachments = _shallow(_dictionary(cell.get("attachments")))
     return node
+
+
+def _shallow(value: Any, depth: int = 4) -> Any:
+    """A value down to the depth of an output's lines of text. What lies deeper is never shown."""
+    if isinstance(value, list):
+        return [_shallow(each, depth - 1) for each in value] if depth else []
+    if isinstance(value, dict):
+        return {key: _shallow(each, depth - 1) for key, each in value.items()} if depth else {}
+    return printable(value) if isinstance(value, str) else value
 
 
 def _dictionary(value: Any) -> dict:
