@@ -260,6 +260,7 @@ def test_out_keeps_a_homework_apart_until_it_is_adopted(course, sheet):
 
 
 def test_git_leaves_the_grades_and_model_answers_out(course):
+    course.out.parent.mkdir()  # As it is after `--out graded/hw1`.
     course.save(course.notebook(), "s01.ipynb")
     course.grade()
     subprocess.run(["git", "init", "--quiet"], cwd=course.folder, check=True)

@@ -98,7 +98,7 @@ def opened(folder: Path) -> Iterator[Gradebook]:
     path = folder / FILE
     if folder.is_file():
         raise ValueError(f"{folder} is a file. Choose a new folder for the grades.")
-    if not folder.exists():
+    if not (path.exists() or (folder / ".gitignore").exists()):
         # It will hold grades and model answers, and may lie in a public repository.
         replace(folder / ".gitignore", b"*\n")
     lock = FileLock(folder / ".state" / "lock")
