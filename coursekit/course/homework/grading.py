@@ -2,7 +2,7 @@
 
 import json
 import os
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 from tqdm import tqdm
 
@@ -11,7 +11,7 @@ from coursekit.course.homework import answers, proof
 from coursekit.course.homework.arrange import Work, is_this_assignment
 from coursekit.course.homework.gradebook import format_one, intake
 from coursekit.course.homework.gradebook.store import Gradebook
-from coursekit.course.homework.master import Master, digest, file_digest
+from coursekit.course.homework.master import Master, digest, file_digest, file_digests
 from coursekit.course.homework.outline import outline
 from coursekit.course.homework.pages import rich
 from coursekit.course.homework.running.sandbox import PACKAGE, site_folders
@@ -38,7 +38,7 @@ def job_of(work: Work, helpers: dict[str, bytes], habits: dict[str, list[str]]) 
 def result_of(work: Work, helpers: dict[str, bytes], verdict: Verdict) -> tuple[dict, dict]:
     """What the gradebook keeps of a graded notebook: its answers, and those again as HTML."""
     found, shown = {}, rich.outputs(work)
-    files = {name: file_digest(content) for name, content in helpers.items()}
+    files = file_digests(helpers)
     code = answers.code(work)
     for check in work.master.cells("check"):
         score = verdict.scores[check.id]
@@ -109,8 +109,7 @@ class Grader:
         for key, verdict in tqdm(running, "Grading", len(jobs), unit="notebook", disable=not jobs):
             self._remember(key, verdict)
         with self.book.db:
-            questions = json.dumps(list(map(asdict, outline(self.master))))
-            self.book.change("homework", {"name": name}, questions=questions)
+            self.book.set_questions(name, outline(self.master))
             for row in rows:
                 self._record(row)
         format_one.carry_over(self.book, name)
@@ -139,9 +138,7 @@ class Grader:
         self.book.change("notebooks", {"submission": row["id"]}, shown=json.dumps(shown))
 
     def _key(self, job: Job) -> str:
-        files = [
-            {n: file_digest(c) for n, c in each.items()} for each in (job.files, job.master_files)
-        ]
+        files = [file_digests(job.files), file_digests(job.master_files)]
         return digest(self._machine, job.scripts, job.models, files)
 
     def _recall(self, key: str) -> Verdict | None:

@@ -41,6 +41,11 @@ def file_digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
 
+def file_digests(files: dict[str, bytes]) -> dict[str, str]:
+    """A fingerprint of each file, by its name."""
+    return {name: file_digest(content) for name, content in files.items()}
+
+
 def content_digest(notebook: NotebookNode) -> str:
     """A fingerprint of what was typed in a notebook; running it changes nothing."""
     return digest([cell.source for cell in notebook.cells if cell.source.strip()])

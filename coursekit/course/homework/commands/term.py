@@ -104,7 +104,7 @@ def adjust(
                 mark = {"points": score, "reason": reason, "comment": comment}
                 adjustments.set_score(book, name, standing, question, **mark)
         remarks = republish(book, name)
-        if (total or 0) > (full := sum(each.points for each in book.questions(name))) > 0:
+        if (total or 0) > (full := book.full_marks(name)) > 0:
             remarks.append(f"That is more than the full marks of {full:g}.")
         say([*adjustments.described(adjustments.standing_of(book, name, student)), *remarks])
 

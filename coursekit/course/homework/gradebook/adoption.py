@@ -1,10 +1,8 @@
 """Finding the gradebook that a command means, and taking in grades that were kept apart."""
 
-import json
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
 from pathlib import Path
 
 from coursekit.course.homework.gradebook import format_one, intake
@@ -44,8 +42,10 @@ def keep_apart(book: Gradebook, name: str) -> None:
 
 def adopt_beside(book: Gradebook, name: str, course: Path) -> list[str]:
     """Take in the one folder, inside the gradebook's, where this homework was graded apart."""
+    if name in book.graded():
+        return []
     folders = [path for path in book.folder.iterdir() if name in _held_in(path)]
-    if name in book.graded() or not folders:
+    if not folders:
         return []
     if len(folders) > 1:
         raise ValueError(
@@ -94,8 +94,8 @@ def _migrate(book: Gradebook, folder: Path, name: str, place: str, course: Path)
     book.homework(name)
     with book.db:
         if name not in book.graded():
-            outlined = json.dumps(list(map(asdict, questions)))
-            book.change("homework", {"name": name}, folder=place, questions=outlined)
+            book.change("homework", {"name": name}, folder=place)
+            book.set_questions(name, questions)
         format_one.migrate(book, folder, name, questions)
     if stays:
         (folder / format_one.LABEL).unlink()

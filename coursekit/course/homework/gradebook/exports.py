@@ -53,7 +53,7 @@ def totals_csv(book: Gradebook, people: People) -> bytes:
         for person in people.enrolled
     }
     for name in book.graded():
-        full = sum(question.points for question in book.questions(name))
+        full = book.full_marks(name)
         by_person = {standing.person: standing for standing in standings(book, name, people)}
         for person, row in rows.items():
             standing = by_person.get(person, Standing(person, "missing"))

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from coursekit.course.homework.gradebook.store import Gradebook, now
 from coursekit.course.homework.gradebook.versions import ZIP_CLOCK
-from coursekit.course.homework.master import digest, file_digest
+from coursekit.course.homework.master import digest, file_digest, file_digests
 from coursekit.course.homework.submissions import Submission
 
 NOTEBOOK, HELPERS = "notebook.ipynb", "files/"
@@ -26,7 +26,7 @@ def receive(
     with book.db:
         for each in found:
             owner = each.owner
-            helpers = {path: file_digest(data) for path, data in each.helpers.items()}
+            helpers = file_digests(each.helpers)
             content = digest(file_digest(each.content), helpers, str(each.problem))
             if row := known.get((owner.handle, content, owner.attempt, each.file)):
                 book.change("submissions", {"id": row["id"]}, late=owner.late, **common)

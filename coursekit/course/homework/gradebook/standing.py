@@ -42,7 +42,7 @@ class Line:
     @property
     def points(self) -> float:
         """What it earns so far."""
-        # A look was asked for because the check failed. Only an override outranks a pass.
+        # A mark given while the check still failed yields to a pass. An override does not.
         is_decided = self.mark["points"] is not None and (self.mark["reason"] or self.doubt)
         if self.answer.get("passed") and not is_decided:
             return self.question.points

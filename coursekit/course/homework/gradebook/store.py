@@ -6,7 +6,7 @@ import sqlite3
 import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
@@ -77,6 +77,14 @@ class Gradebook:
         return [
             Question(**fields) for fields in json.loads(self.homework(name)["questions"] or "[]")
         ]
+
+    def set_questions(self, name: str, questions: list[Question]) -> None:
+        """Record a homework's questions. From then on it counts as graded."""
+        self.change("homework", {"name": name}, questions=json.dumps(list(map(asdict, questions))))
+
+    def full_marks(self, name: str) -> float:
+        """What a homework is out of."""
+        return sum(question.points for question in self.questions(name))
 
     def folder_of(self, name: str) -> Path:
         """Where a homework's sheets and pages are."""

@@ -79,7 +79,7 @@ def write_upload(
             "gradebook or Moodle's grading worksheet. After anonymous grading in Canvas, show the "
             "names there, download the submissions again, and grade those."
         )
-    full = sum(question.points for question in book.questions(name))
+    full = book.full_marks(name)
     title, out_of, held = (
         ("", worksheet.out_of, worksheet.grades)
         if worksheet
