@@ -9,8 +9,23 @@ from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING
 
-from coursekit import datasets
-from coursekit.core.schemes import (
+from coursekit import datasets, theory
+from coursekit.datasets import from_counts, read_table
+from coursekit.methods.bootstrap import Bootstrap, bootstrap
+from coursekit.methods.bootstrap_tests import bootstrap_test
+from coursekit.methods.jackknife import Jackknife, jackknife
+from coursekit.methods.modes import (
+    count_modes,
+    critical_bandwidth,
+    kernel_density,
+    multimodality_test,
+)
+from coursekit.methods.permutation import permutation_test
+from coursekit.methods.simulation import simulation_test
+from coursekit.methods.testing import HypothesisTest
+from coursekit.pipeline import rep_sample_n, specify
+from coursekit.reports.interval import Interval, NoInterval
+from coursekit.schemes import (
     Clusters,
     MovingBlocks,
     Parametric,
@@ -20,24 +35,8 @@ from coursekit.core.schemes import (
     Strata,
     Wild,
 )
-from coursekit.core.statistics import quantile, trimmed_mean
-from coursekit.datasets import from_counts, read_table
-from coursekit.methods import theory
-from coursekit.methods.bootstrap import Bootstrap, bootstrap
-from coursekit.methods.bootstrap_tests import bootstrap_test
-from coursekit.methods.intervals import Interval, NoInterval
-from coursekit.methods.jackknife import Jackknife, jackknife
-from coursekit.methods.modes import (
-    count_modes,
-    critical_bandwidth,
-    kernel_density,
-    multimodality_test,
-)
-from coursekit.methods.permutation import permutation_test
-from coursekit.methods.pipeline import rep_sample_n, specify
-from coursekit.methods.simulation import simulation_test
-from coursekit.methods.studies import coverage_study, power_study, sampling_distribution
-from coursekit.methods.testing import HypothesisTest
+from coursekit.statistics import quantile, trimmed_mean
+from coursekit.studies import coverage_study, power_study, sampling_distribution
 
 if TYPE_CHECKING:
     from coursekit import explore, plots

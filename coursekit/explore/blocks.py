@@ -8,17 +8,17 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from coursekit import datasets, plots
-from coursekit.core.aliases import Floats, Seed
-from coursekit.core.engine import as_seed, stream
-from coursekit.core.samples import Group
-from coursekit.core.schemes import MovingBlocks
-from coursekit.core.statistics import prepare
-from coursekit.core.summary import number
+from coursekit.engine.aliases import Floats, Seed
+from coursekit.engine.batches import as_seed, stream
+from coursekit.engine.samples import Group
 from coursekit.explore.frame import Choice, Control, Explorer, Slider
 from coursekit.explore.inputs import column_names, drawable
 from coursekit.explore.populations import dependent_series
 from coursekit.methods.bootstrap import bootstrap
 from coursekit.plots.bins import span
+from coursekit.reports.text import number
+from coursekit.schemes import MovingBlocks
+from coursekit.statistics import prepare
 
 LENGTHS = [1, 2, 3, 4, 6, 8, 12, 16, 24, 48, 96]
 REPS = 2000

@@ -7,13 +7,13 @@ from matplotlib.axes import Axes
 from scipy import stats
 
 from coursekit import plots
-from coursekit.core.aliases import Seed
-from coursekit.core.engine import as_seed
-from coursekit.core.summary import number
+from coursekit.engine.aliases import Seed
+from coursekit.engine.batches import as_seed
 from coursekit.explore.frame import Choice, Control, Explorer, Slider
 from coursekit.explore.inputs import varying_column
 from coursekit.explore.populations import SKEWS
-from coursekit.methods.studies.coverage import CoverageStudy, coverage_study
+from coursekit.reports.text import number
+from coursekit.studies.coverage import CoverageStudy, coverage_study
 
 METHODS = {
     "normal": "normal",

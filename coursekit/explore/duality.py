@@ -7,17 +7,16 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from coursekit import plots
-from coursekit.core.aliases import Floats, Seed
-from coursekit.core.summary import number, percent
+from coursekit.engine.aliases import Floats, Seed
+from coursekit.engine.replicates import Replicates
 from coursekit.explore.frame import Choice, Control, Explorer, Slider
 from coursekit.explore.inputs import drawable, mice
 from coursekit.methods.bootstrap import bootstrap
-from coursekit.methods.intervals.studentize import studentized
-from coursekit.methods.testing import p_value
+from coursekit.methods.p_values import p_value
 from coursekit.plots.bins import span
+from coursekit.reports.text import number, percent
 
 ALPHAS = {"0.20": 0.2, "0.10": 0.1, "0.05": 0.05}
-ROUNDING = 1e-9  # values of t that are closer than this are ties
 MOST_ROWS = 10_000
 
 
@@ -39,10 +38,10 @@ def duality(data: Any = None, *, rng: Seed = 1) -> Explorer:
             "This explorer needs more distinct values."
         )
     # These t values serve the interval and every test, whatever the null mean.
-    estimate, se, null, _ = studentized(fit)
+    estimate, se, null, _ = fit.studentized
 
     def two_sided(mean: float) -> float:
-        return p_value(null, (estimate - mean) / se, "two-sided", ROUNDING)[0]
+        return p_value(Replicates.of(null, (estimate - mean) / se), "two-sided")
 
     stops = _stops(ends, se)
     grid = np.union1d(np.linspace(min(stops.values()), max(stops.values()), 200), ends)

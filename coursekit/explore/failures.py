@@ -8,15 +8,15 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from coursekit import datasets, plots
-from coursekit.core.aliases import Floats, Seed
-from coursekit.core.engine import as_seed, stream
-from coursekit.core.statistics import quantile
+from coursekit.engine.aliases import Floats, Seed
+from coursekit.engine.batches import as_seed, stream
 from coursekit.explore.frame import Choice, Control, Explorer, Slider
 from coursekit.explore.inputs import drawable
 from coursekit.explore.populations import dependent_series
 from coursekit.methods.bootstrap import bootstrap
-from coursekit.methods.studies import coverage_study, sampling_distribution
-from coursekit.methods.studies.populations import as_population
+from coursekit.statistics import quantile
+from coursekit.studies import coverage_study, sampling_distribution
+from coursekit.studies.populations import as_population
 
 SIZES = [5, 20, 80, 320]
 SHOWN = 4  # samples whose bootstraps are drawn

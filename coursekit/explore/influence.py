@@ -8,13 +8,13 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from coursekit import datasets, plots
-from coursekit.core.aliases import Data, Floats
-from coursekit.core.samples import Group
-from coursekit.core.summary import number
+from coursekit.engine.aliases import Data, Floats
+from coursekit.engine.samples import Group
 from coursekit.explore.frame import Choice, Control, Explorer, Slider
 from coursekit.explore.inputs import column_names, drawable
 from coursekit.methods.jackknife import Jackknife, jackknife
 from coursekit.plots.bins import span
+from coursekit.reports.text import number
 
 STEPS = range(-3, 4)  # each about one standard deviation
 FEWEST_ROWS, MOST_ROWS = 5, 200

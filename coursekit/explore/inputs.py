@@ -3,9 +3,9 @@
 import pandas as pd
 
 from coursekit import datasets
-from coursekit.core.aliases import Floats
-from coursekit.core.intake import as_sample
-from coursekit.core.samples import Group, Sample
+from coursekit.engine.aliases import Floats
+from coursekit.engine.intake import as_sample
+from coursekit.engine.samples import Group, Sample
 
 
 def drawable(

@@ -7,11 +7,11 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from coursekit import datasets, plots
-from coursekit.core.aliases import Integers, Seed
-from coursekit.core.engine import as_seed
-from coursekit.core.summary import number
+from coursekit.engine.aliases import Integers, Seed
+from coursekit.engine.batches import as_seed
 from coursekit.explore.frame import Choice, Explorer, Slider
 from coursekit.methods.modes import count_modes, critical_bandwidth, kernel_density
+from coursekit.reports.text import number
 
 STEPS = np.geomspace(1 / 7, 1.4, 21)  # the slider's bandwidths, as multiples of the critical one
 

@@ -7,17 +7,18 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from coursekit import plots
-from coursekit.core.aliases import Floats, Seed
-from coursekit.core.engine import as_seed
-from coursekit.core.intake import as_sample
-from coursekit.core.samples import Sample, pooled
-from coursekit.core.summary import number
+from coursekit.engine.aliases import Floats, Seed
+from coursekit.engine.batches import as_seed
+from coursekit.engine.intake import as_sample
+from coursekit.engine.samples import Sample, pooled
 from coursekit.explore.frame import Choice, Control, Explorer
 from coursekit.explore.inputs import drawable, mice
 from coursekit.methods.bootstrap import bootstrap
-from coursekit.methods.bootstrap_tests import bootstrap_test, shift
+from coursekit.methods.bootstrap_tests import bootstrap_test
 from coursekit.methods.testing import HypothesisTest
 from coursekit.plots.bins import Limits, bin_edges, span
+from coursekit.reports.text import number
+from coursekit.schemes.nulls.moved import shift
 
 WORLDS = {"unchanged": "unchanged", "pooled": "pooled", "shifted": "shift"}
 STATISTICS = {"difference": "diff in means", "Student's t": "pooled t", "Welch's t": "t"}

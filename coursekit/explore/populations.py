@@ -4,7 +4,7 @@ from itertools import accumulate
 
 import numpy as np
 
-from coursekit.core.aliases import Floats
+from coursekit.engine.aliases import Floats
 
 #: Skewness, for `scipy.stats.pearson3`: 0 is the normal distribution and 2 the exponential.
 SKEWS = {"none": 0, "mild": 1, "strong": 2, "extreme": 4}

@@ -14,8 +14,8 @@ from matplotlib.axes import Axes
 from scipy import stats
 
 from coursekit import plots
-from coursekit.core.aliases import Floats, Seed
-from coursekit.core.engine import as_seed
+from coursekit.engine.aliases import Floats, Seed
+from coursekit.engine.batches import as_seed
 from coursekit.explore.frame import Choice, Explorer, Slider
 from coursekit.explore.inputs import varying_column
 

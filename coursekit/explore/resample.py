@@ -9,15 +9,15 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from coursekit import plots
-from coursekit.core.aliases import Floats, Integers, Seed
-from coursekit.core.engine import as_seed, stream
-from coursekit.core.resamples import Picked, tally
-from coursekit.core.samples import Group
-from coursekit.core.statistics import Statistic, prepare
-from coursekit.core.summary import number
+from coursekit.engine.aliases import Floats, Integers, Seed
+from coursekit.engine.batches import as_seed, stream
+from coursekit.engine.resamples import Picked, tally
+from coursekit.engine.samples import Group
 from coursekit.explore.frame import Choice, Control, Explorer, Slider
 from coursekit.explore.inputs import column_names, drawable
 from coursekit.plots.bins import bin_edges, span
+from coursekit.reports.text import number
+from coursekit.statistics import Statistic, prepare
 
 REPS = [1, 2, 3, 4, 5, 10, 20, 50, 100, 200, 500, 1000, 2000]
 REPEATS = 3  # more bootstraps of the same sample, to show how far their SEs disagree

@@ -7,13 +7,13 @@ from matplotlib.axes import Axes
 from scipy import stats
 
 from coursekit import datasets, plots
-from coursekit.core.aliases import Floats, Seed
-from coursekit.core.engine import as_seed
-from coursekit.core.statistics import quantile
-from coursekit.core.summary import number
+from coursekit.engine.aliases import Floats, Seed
+from coursekit.engine.batches import as_seed
 from coursekit.explore.frame import Choice, Control, Explorer, Slider
 from coursekit.explore.inputs import column_names, drawable
-from coursekit.methods.studies.sampling import sampling_distribution
+from coursekit.reports.text import number
+from coursekit.statistics import quantile
+from coursekit.studies.sampling import sampling_distribution
 
 SIZES = [1, 2, 4, 9, 25, 100]
 LEVELS = {"mean": None, "median": 0.5, "maximum": 1.0}

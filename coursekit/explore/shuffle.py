@@ -9,18 +9,22 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from coursekit import plots
-from coursekit.core.aliases import Floats, Integers, Seed
-from coursekit.core.engine import as_seed, stream
-from coursekit.core.intake import as_sample
-from coursekit.core.samples import Sample
-from coursekit.core.shuffles import BreakPairing
-from coursekit.core.statistics import Statistic
-from coursekit.core.summary import number
+from coursekit.engine.aliases import Floats, Integers, Seed
+from coursekit.engine.batches import as_seed, stream
+from coursekit.engine.intake import as_sample
+from coursekit.engine.replicates import Replicates
 from coursekit.explore.frame import Choice, Control, Explorer, Slider
 from coursekit.explore.inputs import mice
-from coursekit.methods.permutation import prepare_shuffle
-from coursekit.methods.testing import choose_alternative, conclude, observe_for_test
+from coursekit.methods.p_values import p_value
+from coursekit.methods.permutation import shuffle_for
+from coursekit.methods.testing import observe
 from coursekit.plots.bins import span
+from coursekit.reports.text import number
+from coursekit.schemes import Ordinary
+from coursekit.schemes.nulls import Independent, Null, Trial
+from coursekit.schemes.nulls.tails import choose_alternative
+from coursekit.schemes.shuffles import Shuffle
+from coursekit.statistics import Statistic
 
 REPS = [0, 1, 2, 3, 4, 5, 10, 20, 50, 200, 1000, 5000]
 CENTERS: dict[str, Any] = {"difference in means": np.mean, "difference in medians": np.median}
@@ -76,7 +80,7 @@ def shuffle(
         # Every addition shares one scale, or it would not show that the pile stays put.
         every = [run(each, statistic) for each in additions]
         reach = span(np.concatenate([np.append(each.null, each.observed) for each in every]))
-        side = choose_alternative(alternative, now.statistic)
+        side, _ = choose_alternative(alternative, now.claim, now.trial, now.replicates(REPS[-1]))
         _draw_null(bottom, now, reps, side, reach)
         return _caption(now, reps, side)
 
@@ -85,11 +89,18 @@ def shuffle(
 
 @dataclass(frozen=True)
 class _Run:
-    sample: Sample
-    statistic: Statistic
+    claim: Null
+    trial: Trial
     observed: float
     orders: Integers  # for each shuffle, the positions in the pooled sample as they were dealt
     null: Floats
+
+    @property
+    def statistic(self) -> Statistic:
+        return self.trial.statistic
+
+    def replicates(self, reps: int) -> Replicates:
+        return Replicates.of(self.null[:reps], self.observed, self.trial.sample, self.statistic)
 
 
 def _checked(z: Any, y: Any, paired: bool) -> list[Floats]:
@@ -118,18 +129,20 @@ def _names(z: Any, y: Any) -> tuple[list[str], str]:
 
 
 def _shuffle(z: Any, y: Any, statistic: Any, paired: bool, seed: int) -> _Run:
-    sample, theta, scheme = prepare_shuffle(as_sample([z, y], paired), statistic, paired)
-    if isinstance(scheme, BreakPairing):
+    claim, theta = shuffle_for(as_sample([z, y], paired), statistic, Ordinary(), paired)
+    if isinstance(claim, Independent):
         raise ValueError(
             'This explorer compares two columns. Use a statistic like "diff in means".'
         )
-    observed = observe_for_test(sample, theta)
-    orders = scheme.random(REPS[-1], stream(seed, 0))
-    null = theta(*scheme.apply(orders))
+    _, theta, world, scheme = trial = claim.trial(theta)
+    assert isinstance(scheme, Shuffle)
+    observed, ways = observe(trial), scheme.arrangements(world)
+    orders = ways.random(REPS[-1], stream(seed, 0))
+    null = theta(*scheme.arranger(world)(orders))
     if paired:  # Each row says which pairs to swap.
-        swaps, places = orders.astype(int) * scheme.n, np.arange(scheme.n)
-        orders = np.hstack([places + swaps, places + scheme.n - swaps])
-    return _Run(sample, theta, observed, orders, null)
+        swaps, places = orders.astype(int) * ways.n, np.arange(ways.n)
+        orders = np.hstack([places + swaps, places + ways.n - swaps])
+    return _Run(claim, trial, observed, orders, null)
 
 
 def _draw_null(ax: Axes, run: _Run, reps: int, side: str, limits: tuple[float, float]) -> None:
@@ -149,10 +162,9 @@ def _caption(run: _Run, reps: int, side: str) -> str:
     observed = number(run.observed)
     if not reps:
         return f"With the real labels, the {run.statistic.label} is {observed}."
-    words: dict[str, Any] = dict.fromkeys(["title", "null_hypothesis", "basis"], "")
-    test = conclude(run.sample, run.statistic, run.observed, run.null[:reps], side, **words)
+    p = p_value(run.replicates(reps), side)
     return (
         f"Shuffle {reps:,} gives {number(run.null[reps - 1], run.observed)}, against the observed "
         f"{observed}. So far, the {'two' if side == 'two-sided' else 'one'}-sided p-value is "
-        f"{number(test.p_value, digits=2)}."
+        f"{number(p, digits=2)}."
     )

@@ -5,12 +5,14 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from coursekit import plots
-from coursekit.core.aliases import Floats, Seed
-from coursekit.core.engine import as_seed
-from coursekit.core.summary import number
+from coursekit.engine.aliases import Floats, Seed
+from coursekit.engine.batches import as_seed
+from coursekit.engine.replicates import Replicates
 from coursekit.explore.frame import Choice, Control, Explorer, Slider
-from coursekit.methods.testing import HypothesisTest, p_value
+from coursekit.methods.p_values import p_value
+from coursekit.methods.testing import HypothesisTest
 from coursekit.plots.bins import bin_edges, span
+from coursekit.reports.text import number
 
 REPS = 10_000
 
@@ -30,14 +32,17 @@ def tails(test: HypothesisTest | None = None, *, rng: Seed = 1) -> Explorer:
     else:
         null = _null_values(test)
         label, start, side = test.label, test.statistic, test.alternative
-    exact = test is not None and test.basis.startswith("It is exact")
+    exact, by_size = (not test.p_value_se, test.by_size) if test else (False, False)
     values = _slider_values(null, start)
     texts = {value: text for text, value in values.items()}
     limits = span(np.array([*bin_edges(null)[[0, -1]], *values.values()]), 0.03)
 
     def draw(ax: Axes, *, observed: float, alternative: str) -> str:
-        plots.null_distribution(null, observed, alternative, label=label, limits=limits, ax=ax)
-        return _caption(null, observed, texts[observed], alternative, exact)
+        options = {"label": label, "by_size": by_size, "limits": limits}
+        plots.null_distribution(null, observed, alternative, **options, ax=ax)  # type: ignore[arg-type]
+        return _caption(
+            Replicates.of(null, observed, exact=exact), texts[observed], alternative, by_size
+        )
 
     controls: dict[str, Control] = {
         "observed": Slider("Observed value", values, start=start),
@@ -71,13 +76,14 @@ def _slider_values(null: Floats, observed: float) -> dict[str, float]:
     return {f"{x:z,.{decimals}f}": float(x) for x in sorted([*others, observed])}
 
 
-def _caption(null: Floats, observed: float, text: str, alternative: str, exact: bool) -> str:
-    rounding = 1e-9 * np.ptp(null[np.isfinite(null)])
-    p, _ = p_value(null, observed, alternative, rounding, exact)
-    counts = {
-        side: round(len(null) * p_value(null, observed, side, rounding, exact=True)[0])
-        for side in ("less", "greater")
-    }
+def _caption(null: Replicates, text: str, alternative: str, by_size: bool) -> str:
+    p = p_value(null, alternative, by_size)
+    if by_size and alternative == "two-sided":
+        return (
+            f"Of {len(null):,} null values, {len(null) - abs(null).below:,} are as far from 0 as "
+            f"{text}, so the two-sided p-value is {number(p, digits=2)}."
+        )
+    counts = {"less": len(null) - null.above, "greater": len(null) - null.below}
     side = min(counts, key=counts.__getitem__) if alternative == "two-sided" else alternative
     verdict = "the one-sided p-value is"
     if alternative == "two-sided":

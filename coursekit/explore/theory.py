@@ -7,12 +7,12 @@ from matplotlib.axes import Axes
 from scipy import stats
 
 from coursekit import plots
-from coursekit.core.aliases import Floats, Seed
-from coursekit.core.engine import as_seed
+from coursekit.engine.aliases import Floats, Seed
+from coursekit.engine.batches import as_seed
 from coursekit.explore.frame import Choice, Control, Explorer, Slider
 from coursekit.explore.inputs import varying_column
 from coursekit.explore.populations import SKEWS
-from coursekit.methods.studies.sampling import sampling_distribution
+from coursekit.studies.sampling import sampling_distribution
 
 SIZES = [5, 10, 20, 30, 50, 100, 200, 500]
 RATES = {"none": 0.5, "mild": 0.25, "strong": 0.15, "extreme": 0.05}  # about as skewed as SKEWS

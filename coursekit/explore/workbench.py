@@ -8,10 +8,10 @@ import ipywidgets as widgets
 import pandas as pd
 from matplotlib.axes import Axes
 
-from coursekit.core.summary import number
 from coursekit.explore.frame.canvas import Canvas
 from coursekit.explore.workbench_questions import QUESTIONS, Analysis, Question, write_analysis
 from coursekit.explore.workbench_source import TableSource, paragraph
+from coursekit.reports.text import number
 
 LEVELS = [("90%", 0.9), ("95%", 0.95), ("99%", 0.99)]
 FIELD = {"style": {"description_width": "165px"}, "layout": {"width": "auto"}}

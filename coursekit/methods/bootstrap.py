@@ -1,36 +1,48 @@
 """The bootstrap: resample the sample, and watch the statistic vary (chapter 4)."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from coursekit.core.aliases import Floats, Seed, Value
-from coursekit.core.checks import check_reps
-from coursekit.core.engine import as_seed, replicate
-from coursekit.core.intake import as_sample
-from coursekit.core.leave_out import leave_each_out
-from coursekit.core.samples import Sample
-from coursekit.core.schemes import Ordinary, Scheme, Strata, check_scheme
-from coursekit.core.statistics import Statistic, prepare
-from coursekit.core.summary import Result, count_undefined, describe_sample
-from coursekit.core.ties import tie_tolerance
-from coursekit.methods.intervals import Interval, NoInterval, confidence_interval
-from coursekit.methods.jackknife import Jackknife, describe_estimate, plain
+from coursekit.engine.aliases import Floats, Seed, Value
+from coursekit.engine.batches import as_seed, replicate, run_definition
+from coursekit.engine.checks import check_level, check_reps, choose
+from coursekit.engine.grouping import as_groups
+from coursekit.methods.intervals.answers import confidence_interval, p_value_of_interval
+from coursekit.methods.intervals.fit import Fit
+from coursekit.methods.intervals.table import METHODS
 from coursekit.methods.jackknife_after_bootstrap import (
     JackknifeAfterBootstrap,
     jackknife_after_bootstrap,
 )
+from coursekit.reports import estimates as report
+from coursekit.reports.interval import Interval, each_or_refusal, side_by_side
+from coursekit.reports.text import describe_sample
+from coursekit.schemes import Scheme, check_scheme
+from coursekit.schemes.scheme import Prepared
+from coursekit.statistics import prepare
+from coursekit.statistics.custom import as_numbers, takes_plain_arrays
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-MAX_JACKKNIFE_CALLS = 1000
+
+def bootstrap_replicates(
+    statistic: Callable[..., Any], x: np.ndarray, reps: int, rng: np.random.Generator
+) -> Floats:
+    """The statistic of `reps` resamples of x. Efron and Tibshirani, Algorithm 6.1."""
+    n = len(x)
+    rows = rng.integers(n, size=(reps, n))  # for each resample, n draws with replacement
+    return as_numbers([statistic(resample) for resample in x.take(rows, axis=0)])
 
 
 def bootstrap(
     *data: Any,
+    by: Any = None,
+    order: Any = None,
     statistic: Any = None,
     scheme: Scheme | None = None,
     paired: bool = False,
@@ -44,11 +56,14 @@ def bootstrap(
     ----------
     *data
         One sample; one table, whose rows are resampled whole; or several independent groups.
+    by, order
+        For one column or table, each row's group, and the groups' order: `order=("a", "b")`
+        makes a difference a - b.
     statistic
         A name such as "median" or "correlation", or a function with one argument for each
         sample. By default, the mean of one sample or the difference in means of two.
     scheme
-        How to draw, such as `MovingBlocks(3)`. By default, rows are drawn with replacement.
+        How to draw, such as `Clusters(labels)`. By default, rows are drawn with replacement.
     paired
         Whether the samples' values belong together, position by position.
     reps
@@ -65,38 +80,37 @@ def bootstrap(
     >>> round(fit.estimate, 3), round(fit.se, 2)
     (0.776, 0.13)
     """
-    reps, scheme = check_reps(reps), check_scheme(scheme, Ordinary())
-    given = as_sample(data, paired)
-    sample, theta = scheme.prepare(*prepare(given, statistic, vectorized))
-    return run_bootstrap(sample, theta, scheme, reps, as_seed(rng), describe_sample(given))
+    reps, scheme = check_reps(reps), check_scheme(scheme)
+    given = as_groups(data, paired, by, order)
+    prepared = scheme.prepare(*prepare(given, statistic, vectorized))
+    return run_bootstrap(prepared, reps, as_seed(rng), describe_sample(given))
 
 
 def run_bootstrap(
-    sample: Sample,
-    theta: Statistic,
-    scheme: Scheme,
-    reps: int,
-    seed: int,
-    data: str,
-    shortcuts: bool = True,
+    prepared: Prepared, reps: int, seed: int, data: str, shortcuts: bool = True
 ) -> "Bootstrap":
-    """The bootstrap of a prepared sample."""
-    estimate = theta.observe(sample)
-    # Bootstrap-t needs each resample's own standard error, which is cheapest to compute now.
-    compute = theta.with_error() if theta.error else theta
-    sampler = scheme.sampler(sample, compute if shortcuts else None)
-    values = replicate(compute, sampler, reps, seed, threads=not theta.is_users)
-    replicates, errors = values.T.copy() if theta.error else (values, None)
+    """The plain case runs the definition above. The engine does the same for all the others."""
+    sample, theta, scheme = prepared
+    estimate, ses = theta.observe(sample), None
+    if scheme.is_simple and len(sample) == 1 and takes_plain_arrays(theta, sample):
+        definition = partial(bootstrap_replicates, theta.function, sample[0].parts[0])  # type: ignore[arg-type]
+        replicates = run_definition(definition, sample[0].n, reps, seed)
+    else:
+        # Bootstrap-t needs each resample's own standard error, which is cheapest to compute now.
+        compute = theta.with_se() if theta.se else theta
+        sampler = scheme.sampler(sample, compute if shortcuts else None)
+        replicates = replicate(compute, sampler, reps, seed, threads=not theta.is_custom)
+        replicates, ses = replicates.T.copy() if theta.se else (replicates, None)
     if np.isfinite(replicates).sum(axis=0).min() < 2:
         raise ValueError(
             f"The {theta.label} is undefined in nearly every resample. Check that it can be "
             "computed when some rows are repeated and others are left out."
         )
-    return Bootstrap(estimate, replicates, errors, sample, theta, scheme, seed, data, shortcuts)
+    return Bootstrap(estimate, replicates, ses, sample, theta, scheme, seed, data, shortcuts)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Bootstrap(Result):
+class Bootstrap(Fit):
     """The result of `bootstrap`: the `estimate`, its `replicates`, and what follows from them.
 
     >>> import coursekit as ck
@@ -105,39 +119,42 @@ class Bootstrap(Result):
     ((10000,), 23)
     """
 
-    estimate: Value
-    replicates: Floats
-    replicate_errors: Floats | None  # each resample's own standard error, if it has a formula
-    sample: Sample
-    statistic: Statistic
-    scheme: Scheme
-    seed: int
     data: str
     shortcuts: bool = True
-
-    @property
-    def se(self) -> Value:
-        """The standard error: the standard deviation of the replicates."""
-        return plain(np.std(self._errors, ddof=1, axis=0, where=np.isfinite(self.replicates)))
-
-    @property
-    def bias(self) -> Value:
-        """How far the replicates lie, on average, above the true value of the bootstrap world."""
-        return plain(np.mean(self._errors, axis=0, where=np.isfinite(self.replicates)))
 
     def interval(self, level: float = 0.95, method: str = "auto") -> Interval:
         """A confidence interval. "auto" takes the method that measured best, and names it.
 
         The classic methods are "normal", "basic", "t", "percentile", "expanded", "bc" and "bca".
-        "auto" may also pick "expanded t", "expanded bca", "student", "jackknife", "wilson" or
-        "order", and you can ask for those by name.
+        "auto" may also pick "lengthened", "expanded t", "expanded bca", "student", "jackknife",
+        "wilson" or "order", and you can ask for those by name. If one of several outputs has no
+        interval, its ends are NaN and a note says why.
 
         >>> import coursekit as ck
         >>> low, high = ck.bootstrap([1] * 3 + [0] * 17, statistic="prop").interval()
         >>> round(low, 3), round(high, 3)
         (0.052, 0.36)
         """
-        return confidence_interval(self, level, method)
+        level, method = check_level(level), choose(method, ["auto", *METHODS], "method")
+        if self.statistic.outputs is None:
+            return confidence_interval(self, level, method)
+        found = each_or_refusal(lambda fit: fit.interval(level, method), self._outputs)
+        return side_by_side(found, self.estimate, self.statistic.label, self.statistic.outputs)
+
+    def p_value(self, null: float = 0, alternative: str = "two-sided") -> Value:
+        """The p-value that agrees with the default interval: below 0.05 just outside the 95% one.
+
+        With several outputs there is one for each, and NaN for any that has no interval.
+
+        >>> import coursekit as ck
+        >>> fit = ck.bootstrap([94, 197, 16, 38, 99, 141, 23], statistic="mean", rng=1)
+        >>> round(fit.p_value(null=fit.interval().high), 4)
+        0.05
+        """
+        if self.statistic.outputs is None:
+            return p_value_of_interval(self, null, alternative)
+        found = each_or_refusal(lambda fit: fit.p_value(null, alternative), self._outputs)
+        return np.array([np.nan if isinstance(p, Exception) else p for p in found])
 
     def jackknife_after_bootstrap(
         self, of: str = "se", level: float = 0.95
@@ -151,48 +168,7 @@ class Bootstrap(Result):
         >>> round(fit.jackknife_after_bootstrap().se)
         6
         """
-        return jackknife_after_bootstrap(self, of, level)
-
-    @property
-    def reps(self) -> int:
-        """The number of replicates, B."""
-        return len(self.replicates)
-
-    @property
-    def undefined(self) -> int:
-        """The number of resamples in which the statistic was NaN or infinite."""
-        return count_undefined(self.replicates)
-
-    @cached_property
-    def world_value(self) -> Value:
-        """The true value in the bootstrap world: the estimate, unless a model stands in for F."""
-        value = self.scheme.world_value(self.sample, self.statistic, self.seed)
-        return self.estimate if value is None else value
-
-    @cached_property
-    def ordered(self) -> Floats:
-        """The replicates in order, without any that are NaN."""
-        ordered = np.sort(self.replicates)
-        return ordered[: ordered.searchsorted(np.nan)]
-
-    @cached_property
-    def tolerance(self) -> float:
-        """The largest gap between replicates that is only rounding."""
-        return tie_tolerance(self.sample, self.statistic, self.world_value, self.replicates)
-
-    @cached_property
-    def leave_one_out(self) -> Jackknife:
-        """The jackknife that matches the scheme, from which BCa takes its acceleration."""
-        values, strata = leave_each_out(
-            self.sample, self.statistic, self.scheme, MAX_JACKKNIFE_CALLS
-        )
-        defined = np.where(np.isfinite(values), values, self.estimate)
-        if isinstance(self.scheme, Strata):
-            # Leaving out a row also lightens its stratum, which the design does not allow.
-            sizes = np.bincount(strata)[strata]
-            means = np.bincount(strata, defined)[strata] / sizes
-            defined = self.estimate + (defined - means) * (1 - 1 / len(strata)) / (1 - 1 / sizes)
-        return Jackknife(self.estimate, defined, strata, self.statistic.label, self.data)
+        return jackknife_after_bootstrap(self, of, level, self.data, self.shortcuts)
 
     def output(self, index: int) -> "Bootstrap":
         """The bootstrap of one of the several numbers that the statistic returns."""
@@ -201,44 +177,16 @@ class Bootstrap(Result):
             estimate=float(self.estimate[index]),
             replicates=self.replicates[:, index],
             statistic=self.statistic.output(index),
+            _whole=(self, index),
         )
 
     def summary(self) -> list[str]:
-        lines = [f"Bootstrap of the {self.statistic.label}, from {self.data}"]
-        if self.statistic.outputs is None:
-            lines += self._sentences(None)
-        for index, name in enumerate(self.statistic.outputs or ()):
-            lines.append(" ".join(self.output(index)._sentences(name)))
-        lines.append(f"This rests on {self.reps:,} resamples {self.scheme.describe(self.sample)}.")
-        if self.undefined:
-            lines.append(
-                f"The statistic was undefined or infinite in {self.undefined:,} of them, "
-                "which the standard error and bias leave out."
-            )
-        return lines
+        return report.bootstrap_summary(self, self._outputs)
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw the bootstrap distribution (of the first number, if there are several)."""
-        from coursekit import plots
-
-        if self.statistic.outputs:
-            return self.output(0).plot(ax)
-        try:
-            ends = tuple(self.interval())
-        except NoInterval:
-            ends = None
-        label = self.statistic.label
-        return plots.bootstrap_distribution(
-            self.replicates, self.estimate, ends, label=label, ax=ax
-        )
+        return report.bootstrap_plot(self.output(0) if self.statistic.outputs else self, ax)
 
     @property
-    def _errors(self) -> Floats:
-        return self.replicates - self.world_value
-
-    def _sentences(self, name: str | None) -> list[str]:
-        estimate = describe_estimate(name, self.estimate, self.se, self.bias)
-        try:
-            return [estimate, *self.interval().sentences()]
-        except NoInterval as refusal:
-            return [estimate, str(refusal)]
+    def _outputs(self) -> list["Bootstrap"]:
+        return [self.output(k) for k in range(len(self.statistic.outputs or ()))]

@@ -1,21 +1,99 @@
 """The jackknife: leave out one observation at a time (chapter 5)."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from coursekit.core.aliases import Floats, Integers, Value
-from coursekit.core.intake import as_sample
-from coursekit.core.leave_out import leave_each_out
-from coursekit.core.schemes import Clusters, Ordinary, Scheme, check_scheme
-from coursekit.core.schemes.blocks import Blocks
-from coursekit.core.statistics import prepare
-from coursekit.core.summary import Result, count_undefined, describe_sample, number
+from coursekit.engine.aliases import Floats, Integers, Value
+from coursekit.engine.intake import as_sample
+from coursekit.engine.leave_out import leave_each_out
+from coursekit.engine.samples import Sample
+from coursekit.engine.units import Units, rows_by_label
+from coursekit.reports import estimates as report
+from coursekit.reports.text import Result, count_undefined, describe_sample, plain
+from coursekit.schemes import Scheme, check_scheme
+from coursekit.statistics import Statistic, prepare
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+
+MOST_CALLS = 1000  # where the jackknife only serves an interval or a test
+
+# In these formulas, replicates[i] is the estimate without observation i.
+
+
+def influence(replicates: Floats) -> Floats:
+    """How hard each observation pulls the estimate upwards."""
+    changes = replicates - replicates[0]  # exactly 0 if the replicates all agree
+    return (len(replicates) - 1) * (changes.sum(axis=0) / len(changes) - changes)
+
+
+def jackknife_variance(replicates: Floats) -> Value:
+    """The square of the standard error. Efron and Tibshirani (11.5)."""
+    n = len(replicates)
+    deviations = influence(replicates) / (n - 1)  # from the replicates' mean
+    # Leave-one-out samples barely differ, so their spread is inflated by n - 1.
+    return (n - 1) / n * (deviations**2).sum(axis=0)
+
+
+def jackknife_bias(replicates: Floats, estimate: Value) -> Value:
+    """Efron and Tibshirani (11.3)."""
+    return (len(replicates) - 1) * np.mean(replicates - estimate, axis=0)
+
+
+def jackknife(
+    *data: Any, statistic: Any = None, paired: bool = False, scheme: Scheme | None = None
+) -> "Jackknife":
+    """Estimate a statistic's standard error and bias by leaving out each observation in turn.
+
+    The data and `statistic` are as for `bootstrap`. With `scheme=Clusters(...)` or a block
+    scheme, whole clusters or blocks are left out.
+
+    >>> import coursekit as ck
+    >>> jack = ck.jackknife(ck.datasets.load("law"), statistic="correlation")
+    >>> round(jack.se, 4), round(jack.bias, 4)
+    (0.1425, -0.0065)
+    """
+    scheme = check_scheme(scheme)
+    if not scheme.has_jackknife:
+        raise ValueError(
+            "The jackknife leaves out observations, clusters or blocks, and cannot follow "
+            f"{type(scheme).__name__}. Use ck.bootstrap with that scheme."
+        )
+    given = as_sample(data, paired)
+    sample, theta, scheme = scheme.prepare(*prepare(given, statistic))
+    estimate = theta.observe(sample)
+    replicates, strata = leave_each_out(sample, theta, [scheme.units(group) for group in sample])
+    if undefined := count_undefined(replicates):
+        raise ValueError(
+            f"The {theta.label} is undefined in {undefined} of the {len(strata)} leave-one-out "
+            "samples, so the jackknife has no answer. It needs more data, or more varied data."
+        )
+    is_smooth = theta.is_smooth and not (theta.is_custom and jumps(replicates, sample))
+    notes = () if is_smooth else (report.NOT_SMOOTH,)
+    described = describe_sample(given)
+    return Jackknife(estimate, replicates, strata, theta.label, described, notes, theta.outputs)
+
+
+def leave_one_out(
+    sample: Sample, theta: Statistic, units: Sequence[Units], most: int
+) -> "Jackknife":
+    """The jackknife that serves another method. A unit that cannot be left out has no influence."""
+    estimate = theta.of(sample)
+    replicates, strata = leave_each_out(sample, theta, units, most)
+    defined = np.where(np.isfinite(replicates), replicates, estimate)
+    return Jackknife(estimate, defined, strata, theta.label, outputs=theta.outputs)
+
+
+def jumps(replicates: Floats, sample: Sample) -> bool:
+    """Whether leaving out different rows gives only a few values, as it does for a median."""
+    if replicates.ndim > 1:
+        return any(jumps(each, sample) for each in replicates.T)
+    distinct = sum(max(len(set(x[:MOST_CALLS])) for x in group.raw_columns) for group in sample)
+    return len(np.unique(replicates)) <= min(min(distinct, len(replicates)) / 2, 6 * len(sample))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -40,107 +118,37 @@ class Jackknife(Result):
     @property
     def influence(self) -> Floats:
         """How hard each observation pulls the estimate upwards."""
-        return (self.sizes - 1) * (self._mean - self.replicates)
+        values = np.empty_like(self.replicates)
+        for rows in self._members:
+            values[rows] = influence(self.replicates[rows])
+        return values
 
     @property
     def se(self) -> Value:
         """Jackknife standard error."""
-        n, deviations = self.sizes, self.replicates - self._mean
-        # Leave-one-out samples barely differ, so their spread is inflated by n - 1.
-        return plain(np.sqrt(((n - 1) / n * deviations**2).sum(axis=0)))
+        return plain(np.sqrt(sum(jackknife_variance(self.replicates[r]) for r in self._members)))
 
     @property
     def bias(self) -> Value:
         """Jackknife estimate of bias: n - 1 times the average change on leaving one out."""
-        n = self.sizes
-        return plain(np.sum((n - 1) / n * (self.replicates - self.estimate), axis=0))
+        return plain(sum(jackknife_bias(self.replicates[r], self.estimate) for r in self._members))
 
     @cached_property
-    def sizes(self) -> Any:
+    def sizes(self) -> Integers:
         """For each replicate, the size of its stratum."""
-        if not self.strata.any():
-            return len(self.strata)
-        sizes = np.bincount(self.strata)[self.strata]
-        return sizes if self.replicates.ndim == 1 else sizes[:, np.newaxis]
-
-    @property
-    def _mean(self) -> Floats:
-        """For each replicate, the mean of the replicates in its stratum."""
-        first = self.replicates[0]
-        changes = self.replicates - first  # exactly 0 if the replicates all agree
-        if not self.strata.any():
-            return first + changes.sum(axis=0) / self.sizes
-        columns = changes.reshape(len(self.strata), -1).T
-        totals = np.column_stack([np.bincount(self.strata, column) for column in columns])
-        return first + totals[self.strata].reshape(changes.shape) / self.sizes
+        return np.bincount(self.strata)[self.strata]
 
     def summary(self) -> list[str]:
-        lines = [f"Jackknife of the {self.label}, from {self.data}"]
-        columns = map(np.atleast_1d, (self.estimate, self.se, self.bias))
-        for name, *values in zip(self.outputs or [None], *columns, strict=True):
-            lines.append(describe_estimate(name, *values))
-        if self.outputs is None and self.se > 0:
-            position = np.argmax(np.abs(self.influence))
-            lines.append(
-                f"The largest influence is at position {position} (counting from 0): without it, "
-                f"the estimate is {number(self.replicates[position], self.se)}."
-            )
-        return [*lines, *self.notes]
+        return report.jackknife_summary(self)
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw each observation's influence (on the first number, if there are several)."""
-        from coursekit import plots
+        return report.jackknife_plot(self, ax)
 
-        influence = self.influence.reshape(len(self.strata), -1)[:, 0]
-        return plots.influence(influence, label=(self.outputs or [self.label])[0], ax=ax)
+    def _output(self, k: int) -> "Jackknife":
+        values = self.replicates[:, k]
+        return replace(self, estimate=float(self.estimate[k]), replicates=values, outputs=None)
 
-
-def jackknife(
-    *data: Any, statistic: Any = None, paired: bool = False, scheme: Scheme | None = None
-) -> Jackknife:
-    """Estimate a statistic's standard error and bias by leaving out each observation in turn.
-
-    The data and `statistic` are as for `bootstrap`. With `scheme=Clusters(...)` or a block
-    scheme, whole clusters or blocks are left out.
-
-    >>> import coursekit as ck
-    >>> jack = ck.jackknife(ck.datasets.load("law"), statistic="correlation")
-    >>> round(jack.se, 4), round(jack.bias, 4)
-    (0.1425, -0.0065)
-    """
-    scheme = check_scheme(scheme, Ordinary())
-    if not isinstance(scheme, Ordinary | Clusters | Blocks):
-        raise ValueError(
-            "The jackknife leaves out observations, clusters or blocks, and cannot follow "
-            f"{type(scheme).__name__}. Use ck.bootstrap with that scheme."
-        )
-    given = as_sample(data, paired)
-    sample, theta = scheme.prepare(*prepare(given, statistic))
-    estimate = theta.observe(sample)
-    replicates, strata = leave_each_out(sample, theta, scheme)
-    if undefined := count_undefined(replicates):
-        raise ValueError(
-            f"The {theta.label} is undefined in {undefined} of the {len(strata)} leave-one-out "
-            "samples, so the jackknife has no answer. It needs more data, or more varied data."
-        )
-    notes = []
-    if theta.levels:
-        notes.append(
-            "The jackknife's standard error is unreliable for a median or quantile, "
-            "however large the sample. Use ck.bootstrap."
-        )
-    described = describe_sample(given)
-    return Jackknife(estimate, replicates, strata, theta.label, described, (*notes,), theta.outputs)
-
-
-def describe_estimate(name: str | None, estimate: float, se: float, bias: float) -> str:
-    start = "The estimate is" if name is None else f"For {name}, the estimate is"
-    return (
-        f"{start} {number(estimate, se)}, with standard error {number(se)} "
-        f"and estimated bias {number(bias, se)}."
-    )
-
-
-def plain(value: Any) -> Value:
-    """A Python float in place of a NumPy one, so that it prints simply."""
-    return float(value) if np.ndim(value) == 0 else value
+    @property
+    def _members(self) -> Sequence[Any]:
+        return rows_by_label(self.strata) if self.strata.any() else [slice(None)]

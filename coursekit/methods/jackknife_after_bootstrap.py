@@ -12,24 +12,61 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from coursekit.core.aliases import Floats
-from coursekit.core.checks import MAX_REPS, check_level, choose
-from coursekit.core.leave_out import leave_each_out
-from coursekit.core.omissions import replicates_and_omissions
-from coursekit.core.resamples import quantiles_of_sorted
-from coursekit.core.summary import number, percent
+from coursekit.engine.aliases import Floats
+from coursekit.engine.checks import MAX_REPS, check_level, choose
+from coursekit.engine.leave_out import leave_each_out
+from coursekit.engine.omissions import replicates_and_omissions
+from coursekit.engine.resamples import quantiles_of_sorted
+from coursekit.methods.intervals.fit import Fit
 from coursekit.methods.jackknife import Jackknife
+from coursekit.reports import estimates as report
+from coursekit.reports.text import percent
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-    from coursekit.methods.bootstrap import Bootstrap
-
-PLOTTED_LEVELS = (0.05, 0.16, 0.5, 0.84, 0.95)
 FEWEST_OMITTING = 20
 
 # From replicates and the estimate: an answer, and its Monte Carlo variance.
 Answer = Callable[[Floats, float], tuple[float, float]]
+
+
+def jackknife_after_bootstrap(
+    fit: Fit, of: str, level: float, data: str, shortcuts: bool
+) -> "JackknifeAfterBootstrap":
+    """Efron and Tibshirani, section 19.4."""
+    answer, name = _choose_answer(fit, of, level)
+    sampler = fit.scheme.sampler(fit.sample, fit.statistic if shortcuts else None)
+    if not sampler.has_counts:  # That shortcut never chose rows, so full resamples take its place.
+        sampler = fit.scheme.sampler(fit.sample)
+    units = [fit.scheme.units(group) for group in fit.sample]
+    replicates, omits = replicates_and_omissions(fit.statistic, sampler, units, fit.reps, fit.seed)
+    estimates, strata = leave_each_out(fit.sample, fit.statistic, units)
+    answers, variances, quantiles = [], [], []
+    for omitted, estimate in zip(omits, estimates, strict=True):
+        kept = np.sort(replicates.compress(omitted & np.isfinite(replicates)))
+        if len(kept) < FEWEST_OMITTING:
+            raise ValueError("Too few resamples omit each observation. Use reps=10_000 or more.")
+        value, variance = answer(kept, estimate)
+        answers.append(value)
+        # The subsets overlap, and the noise that they share cancels in the jackknife.
+        variances.append(variance * (1 - len(kept) / fit.reps))
+        quantiles.append(quantiles_of_sorted(kept, report.PLOTTED_LEVELS) - kept.mean())
+
+    n, defined = np.bincount(strata)[strata], fit.replicates[np.isfinite(fit.replicates)]
+    influence = Jackknife(fit.estimate, estimates, strata, "").influence
+    overall = np.quantile(defined, report.PLOTTED_LEVELS) - defined.mean()
+    result = JackknifeAfterBootstrap(
+        fit.se if answer is _se else answer(defined, fit.estimate)[0],
+        np.array(answers),
+        strata,
+        f"{name} of the {fit.statistic.label}",
+        data,
+        noise=float(np.sum((n - 1) / n * np.array(variances))),
+        diagnostic=(influence, np.array(quantiles), overall),
+    )
+    _check_noise(result, fit)
+    return result
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -57,52 +94,11 @@ class JackknifeAfterBootstrap(Jackknife):
         return math.sqrt(self.raw_se**2 - self.noise)
 
     def summary(self) -> list[str]:
-        return [
-            f"Jackknife-after-bootstrap of the {self.label}, from {self.data}",
-            f"The bootstrap's answer is {number(self.estimate, self.se)}, "
-            f"and that has a standard error of its own of {number(self.se)}.",
-            f"Monte Carlo noise has been subtracted; with it, the figure is {number(self.raw_se)}.",
-        ]
+        return report.after_bootstrap_summary(self)
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw how the bootstrap distribution changes when each observation is omitted."""
-        from coursekit import plots
-
-        influence, quantiles, overall = self.diagnostic
-        return plots.jackknife_after_bootstrap(influence, quantiles, overall, PLOTTED_LEVELS, ax=ax)
-
-
-def jackknife_after_bootstrap(fit: "Bootstrap", of: str, level: float) -> JackknifeAfterBootstrap:
-    answer, name = _choose_answer(fit, of, level)
-    replicates, omits = replicates_and_omissions(
-        fit.sample, fit.statistic, fit.scheme, fit.reps, fit.seed, fit.shortcuts
-    )
-    estimates, strata = leave_each_out(fit.sample, fit.statistic, fit.scheme)
-    answers, variances, quantiles = [], [], []
-    for omitted, estimate in zip(omits, estimates, strict=True):
-        kept = np.sort(replicates.compress(omitted & np.isfinite(replicates)))
-        if len(kept) < FEWEST_OMITTING:
-            raise ValueError("Too few resamples omit each observation. Use reps=10_000 or more.")
-        value, variance = answer(kept, estimate)
-        answers.append(value)
-        # The subsets overlap, and the noise that they share cancels in the jackknife.
-        variances.append(variance * (1 - len(kept) / fit.reps))
-        quantiles.append(quantiles_of_sorted(kept, PLOTTED_LEVELS) - kept.mean())
-
-    n, defined = np.bincount(strata)[strata], fit.replicates[np.isfinite(fit.replicates)]
-    influence = Jackknife(fit.estimate, estimates, strata, "").influence
-    overall = np.quantile(defined, PLOTTED_LEVELS) - defined.mean()
-    result = JackknifeAfterBootstrap(
-        fit.se if answer is _se else answer(defined, fit.estimate)[0],
-        np.array(answers),
-        strata,
-        f"{name} of the {fit.statistic.label}",
-        fit.data,
-        noise=float(np.sum((n - 1) / n * np.array(variances))),
-        diagnostic=(influence, np.array(quantiles), overall),
-    )
-    _check_noise(result, fit)
-    return result
+        return report.after_bootstrap_plot(self, ax)
 
 
 def _se(replicates: Floats, estimate: float) -> tuple[float, float]:
@@ -123,7 +119,7 @@ def _quantile(replicates: Floats, estimate: float, q: float) -> tuple[float, flo
     return float(value), float((above - below) / 4) ** 2
 
 
-def _choose_answer(fit: "Bootstrap", of: str, level: float) -> tuple[Answer, str]:
+def _choose_answer(fit: Fit, of: str, level: float) -> tuple[Answer, str]:
     if fit.statistic.outputs:
         raise ValueError("The statistic returns several numbers. Choose one with fit.output(0).")
     if not fit.scheme.draws_units:
@@ -141,7 +137,7 @@ def _choose_answer(fit: "Bootstrap", of: str, level: float) -> tuple[Answer, str
     return answers[choose(of, answers, "of")]
 
 
-def _check_noise(result: JackknifeAfterBootstrap, fit: "Bootstrap") -> None:
+def _check_noise(result: JackknifeAfterBootstrap, fit: Fit) -> None:
     n, signal = len(result.replicates), result.raw_se**2 - result.noise
     typical = fit.se**2 / (2 * n)  # the variance of a mean's SE, for normal data
     # The noise is itself known only to about sqrt(2 / n) of its size. Where it would hide a

@@ -6,15 +6,17 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from coursekit.core.aliases import Floats, Seed
-from coursekit.core.checks import check_count, check_number, check_reps
-from coursekit.core.density import count_peaks, heights, peaks, plotting_grid
-from coursekit.core.engine import as_seed, replicate
-from coursekit.core.intake import as_sample
-from coursekit.core.samples import Group, middle
-from coursekit.core.schemes import Smoothed
-from coursekit.core.summary import Result, listed, number
-from coursekit.methods.testing import HypothesisTest, p_value
+from coursekit.engine.aliases import Floats, Seed
+from coursekit.engine.batches import as_seed, replicate
+from coursekit.engine.checks import check_count, check_number, check_reps
+from coursekit.engine.density import count_peaks, heights, peaks, plotting_grid
+from coursekit.engine.intake import as_sample
+from coursekit.engine.replicates import Replicates
+from coursekit.engine.samples import Group, middle
+from coursekit.methods.p_values import monte_carlo_error, p_value
+from coursekit.methods.testing import HypothesisTest
+from coursekit.reports.text import Result, listed, number
+from coursekit.schemes import Smoothed
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -88,7 +90,9 @@ def multimodality_test(
     counts = replicate(lambda batch: count_peaks(batch.columns[0], 1), null_world, reps, seed)
     # A resample needs a larger bandwidth than h just when it has more than k modes at h.
     # Having exactly k is not extreme: the data themselves have k there.
-    p, se = p_value(counts, observed=k + 1, alternative="greater")
+    null = Replicates(counts, observed=k + 1)
+    p = p_value(null, "greater")
+    se = monte_carlo_error(p, null)
     return MultimodalityTest(
         statistic=h,
         p_value=p,

@@ -1,29 +1,40 @@
 """Permutation tests: if the labels make no difference, any shuffle was as likely (chapter 3)."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
-from coursekit.core.aliases import Seed
-from coursekit.core.checks import MAX_REPS, check_flag, check_reps
-from coursekit.core.engine import as_seed, replicate
-from coursekit.core.intake import as_sample
-from coursekit.core.samples import Sample, centred
-from coursekit.core.shuffles import BreakPairing, Regroup, Shuffle, SwapWithinPairs
-from coursekit.core.statistics import Statistic, find_statistic, prepare
-from coursekit.core.summary import describe_sample
-from coursekit.methods.testing import HypothesisTest, choose_alternative, conclude, observe_for_test
+import numpy as np
 
-ALWAYS_ENUMERATE = 50_000
+from coursekit.engine.aliases import Floats, Seed
+from coursekit.engine.batches import as_seed, run_definition
+from coursekit.engine.checks import check_flag, check_reps
+from coursekit.engine.grouping import as_groups
+from coursekit.engine.samples import Sample
+from coursekit.methods.testing import HypothesisTest, Simulation, run_test
+from coursekit.reports.text import describe_sample
+from coursekit.schemes import Scheme, check_scheme
+from coursekit.schemes.nulls import Independent, Interchangeable, Null, SameDistribution, Trial
+from coursekit.statistics import Statistic, prepare
+from coursekit.statistics.custom import as_numbers, takes_plain_arrays
+from coursekit.statistics.probing import compares_columns
 
-NULL_HYPOTHESES = {
-    Regroup: "the groups come from the same distribution",
-    SwapWithinPairs: "the two values in each pair are interchangeable",
-    BreakPairing: "the last column is independent of the rest of the table",
-}
+
+def shuffled_replicates(
+    statistic: Callable[..., Any], z: np.ndarray, y: np.ndarray, reps: int, rng: np.random.Generator
+) -> Floats:
+    """Pool the two samples, and deal them out again. Efron and Tibshirani, Algorithm 15.1."""
+    pool = np.concatenate([z, y])
+    shuffles = rng.permuted(np.tile(pool, (reps, 1)), axis=1)  # each row in its own random order
+    return as_numbers([statistic(row[: len(z)], row[len(z) :]) for row in shuffles])
 
 
 def permutation_test(
     *data: Any,
+    by: Any = None,
+    order: Any = None,
     statistic: Any = None,
+    scheme: Scheme | None = None,
     alternative: str | None = None,
     paired: bool = False,
     exact: bool | None = None,
@@ -38,12 +49,18 @@ def permutation_test(
     *data
         Two or more groups, whose labels are shuffled; two paired samples, which are swapped
         within pairs; or one table, whose last column is shuffled against the rest.
+    by, order
+        For one column of data, each row's group, and the groups' order: `order=("a", "b")`
+        compares a with b.
     statistic
-        A name or a function. By default "diff in means" for two samples, "F" for more, and
-        "correlation" for a table.
+        A name or a function, which is used as given. By default the effect is divided by its
+        standard error: Welch's t for two groups, Welch's F for more, the paired t for pairs, and
+        a studentized correlation for a table.
+    scheme
+        `Strata(labels)` shuffles within each stratum. `Clusters(labels)` moves whole clusters.
     alternative
-        "two-sided" (twice the smaller tail), "less" or "greater". By default two-sided,
-        except for "F" and "Chisq", where only large values count.
+        "two-sided", "less" or "greater". By default two-sided, except for a distance such as "F"
+        or "Chisq", where only large values count.
     exact
         Whether to list every arrangement. By default they are listed when there are at most
         `reps` or 50,000 of them, and otherwise `reps` are drawn at random.
@@ -51,63 +68,59 @@ def permutation_test(
     Examples
     --------
     >>> import coursekit as ck
-    >>> days = ck.datasets.load("mouse").days
-    >>> round(ck.permutation_test(days[:7], days[7:], alternative="greater").p_value, 4)
-    0.141
+    >>> mouse = ck.datasets.load("mouse")
+    >>> groups = {"by": mouse.group, "order": ("treatment", "control")}
+    >>> test = ck.permutation_test(mouse.days, **groups, statistic="diff in means")
+    >>> round(test.statistic, 1), round(test.p_value, 3)
+    (30.6, 0.282)
     """
-    reps, seed = check_reps(reps), as_seed(rng)
-    given = as_sample(data, paired, least=2 if paired or len(data) == 1 else 1)
-    sample, theta, shuffle = prepare_shuffle(given, statistic, paired, vectorized)
-    alternative = choose_alternative(alternative, theta)
-    observed = observe_for_test(sample, theta)
-
-    if exact is None:
-        exact = shuffle.count <= max(reps, ALWAYS_ENUMERATE)
-    if check_flag(exact, "exact") and shuffle.count > MAX_REPS:
-        raise ValueError(
-            f"There are more than {MAX_REPS:,} arrangements, too many to list. "
-            "Leave out exact=True to draw a random set of them."
-        )
-    if exact:
-        null = shuffle.enumerate(theta)
-        basis = f"It is exact, from all {shuffle.count:,} arrangements."
-    else:
-        null = replicate(theta, shuffle.sampler(theta), reps, seed, threads=not theta.is_users)
-        basis = f"It rests on {reps:,} random shuffles."
-    return conclude(
-        sample,
-        theta,
-        observed,
-        null,
-        alternative,
-        exact,
-        title=f"Permutation test, from {describe_sample(given)}",
-        null_hypothesis=NULL_HYPOTHESES[type(shuffle)],
-        basis=basis,
+    given = as_groups(data, paired, by, order, least=1 + (len(data) == 1 and by is None or paired))
+    null, theta = shuffle_for(given, statistic, check_scheme(scheme), paired, vectorized)
+    is_plain = len(given) == 2 and scheme is None and takes_plain_arrays(theta, given)
+    how = Simulation(
+        None if statistic is None else theta,
+        check_reps(reps),
+        as_seed(rng),
+        None if exact is None else check_flag(exact, "exact"),
+        definition=_by_definition if is_plain else None,
     )
+    return run_test(null, how, alternative, f"Permutation test, from {describe_sample(given)}")
 
 
-def prepare_shuffle(
-    given: Sample, statistic: Any, paired: bool, vectorized: bool = False
-) -> tuple[Sample, Statistic, Shuffle]:
-    """Decide from the shape of the data, and the statistic, what is to be shuffled."""
+def shuffle_for(
+    given: Sample, statistic: Any, design: Scheme, paired: bool, vectorized: bool = False
+) -> tuple[Null, Statistic]:
+    """Decide from the shape of the data, and what the statistic measures, what to shuffle."""
     columns = len(given[0].raw_columns)
     if len(given) == 1 and columns == 1:
         raise ValueError(
-            "One sample has nothing to shuffle. Pass two groups, or two samples with paired=True; "
-            "to test one mean, use ck.bootstrap_test(sample, mean=...)."
+            "One sample has nothing to shuffle. Pass two groups, by=, or two samples with "
+            "paired=True; to test one mean, use ck.bootstrap_test(sample, mean=...)."
         )
     if paired and columns != 2:
         raise ValueError("A paired permutation test takes two columns of values.")
-    if statistic is None and not paired and len(given) != 2:
-        statistic = "correlation" if len(given) == 1 else "F"
-    elif statistic is None:
-        statistic = "diff in means"
-    found = find_statistic(statistic)
-    compares_columns = found.groups == (2, 2) if isinstance(found, Statistic) else paired
-    sample, theta = prepare(given, found, vectorized)
-    if theta.ignores_offset:
-        sample = centred(sample)
+    if statistic is None:
+        statistic = "t" if paired else {1: "correlation", 2: "t"}.get(len(given), "F")
+    sample, theta = prepare(given, statistic, vectorized)
     if len(sample) > 1:
-        return sample, theta, Regroup(sample)
-    return sample, theta, (SwapWithinPairs if compares_columns else BreakPairing)(sample[0])
+        return SameDistribution(sample, "the groups come from the same distribution", design), theta
+    compares: bool | None = theta.compares_columns
+    if theta.is_custom and columns == 2:
+        compares = compares_columns(theta, sample[0])
+    if compares is None and paired:
+        raise ValueError(
+            "It is not clear whether your function compares the two samples or measures their "
+            "association, and each needs its own shuffle. For an association, pass one table, "
+            "without paired=True. For a comparison, write the function in terms of differences."
+        )
+    if compares:
+        claim = "the two values in each pair are interchangeable"
+        return Interchangeable(sample, claim, design), theta
+    claim = "the last column is independent of the rest of the table"
+    return Independent(sample, claim, design), theta
+
+
+def _by_definition(trial: Trial, reps: int, seed: int) -> Floats:
+    z, y = (group.parts[0] for group in trial.world)
+    definition = partial(shuffled_replicates, trial.statistic.function, z, y)  # type: ignore[arg-type]
+    return run_definition(definition, len(z) + len(y), reps, seed)

@@ -1,32 +1,131 @@
-"""What every test shares: the p-value and the result (chapter 2)."""
+"""What every test does: simulate the null hypothesis, and compare the data with it (chapter 2)."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from coursekit.core.aliases import Floats
-from coursekit.core.checks import ALTERNATIVES, choose
-from coursekit.core.samples import Sample
-from coursekit.core.statistics import Statistic
-from coursekit.core.summary import Result, number
-from coursekit.core.ties import tie_tolerance
+from coursekit.engine.aliases import Floats
+from coursekit.engine.batches import replicate
+from coursekit.engine.checks import MAX_REPS, check_level
+from coursekit.engine.replicates import Replicates
+from coursekit.methods.inversion import values_not_rejected
+from coursekit.methods.p_values import monte_carlo_error, smaller_tail
+from coursekit.reports import tests as report
+from coursekit.reports.interval import Interval, NoInterval
+from coursekit.reports.text import Result
+from coursekit.schemes.nulls import Null, Trial
+from coursekit.schemes.nulls.tails import choose_alternative
+from coursekit.statistics import Statistic
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+
+ALWAYS_ENUMERATE = 50_000
+
+
+@dataclass(frozen=True)
+class Simulation:
+    """How to simulate a null hypothesis. With no statistic, the null chooses a studentized one."""
+
+    statistic: Statistic | None
+    reps: int
+    seed: int
+    exact: bool | None = False  # None lists every arrangement if there are few
+    shortcuts: bool = True
+    definition: Callable[[Trial, int, int], Floats] | None = None  # the method's own plain loop
+
+    def lists_all(self, trial: Trial) -> bool:
+        if self.exact is False:
+            return False
+        count = trial.scheme.count(trial.world)
+        if self.exact and count > MAX_REPS:
+            raise ValueError(
+                f"There are more than {MAX_REPS:,} arrangements, too many to list. "
+                "Leave out exact=True to draw a random set of them."
+            )
+        return self.exact or count <= max(self.reps, ALWAYS_ENUMERATE)
+
+    def draw(self, trial: Trial) -> Floats:
+        """The statistic in `reps` random draws from the null world."""
+        if self.definition:
+            return self.definition(trial, self.reps, self.seed)
+        _, theta, world, scheme = trial
+        sampler = scheme.sampler(world, theta if self.shortcuts else None)
+        return replicate(theta, sampler, self.reps, self.seed, threads=not theta.is_custom)
+
+
+def run_test(
+    null: Null, how: Simulation, alternative: str | None, title: str, drawn: Floats | None = None
+) -> "HypothesisTest":
+    """Test a null hypothesis. `drawn` is its null distribution, if that is already known."""
+    trial = null.trial(how.statistic)
+    null.check_tested_by(trial.statistic)
+    replicates = _null_distribution(trial, how, drawn)
+    alternative, notes = choose_alternative(alternative, null, trial, replicates)
+    chance, times = smaller_tail(replicates, alternative, trial.statistic.by_size)
+    how, theta = replace(how, exact=replicates.exact), trial.statistic
+    effects = null.effects() if theta.is_standardised and theta.about else {}
+    return HypothesisTest(
+        statistic=replicates.observed,
+        p_value=min(1.0, times * null.corrected(chance)),
+        p_value_se=times * monte_carlo_error(chance, replicates),
+        null_distribution=replicates.values,
+        alternative=alternative,
+        title=title,
+        null_hypothesis=null.claim,
+        label=trial.statistic.label,
+        basis=report.basis(replicates, null.describe()),
+        notes=(*notes, *report.notes_on(replicates.values), *null.cautions(trial.statistic)),
+        effects={name: float(value) for name, value in effects.items()},
+        by_size=trial.statistic.by_size,
+        replicates=replicates,
+        invert=partial(
+            values_not_rejected, null, how.statistic, partial(_retest, how, alternative)
+        ),
+    )
+
+
+def observe(trial: Trial) -> float:
+    """The observed value. It may be infinite, which is simply the most extreme value there is."""
+    sample, theta, _, _ = trial
+    if theta.outputs:
+        raise ValueError("A test needs a statistic that returns one number. Return just one.")
+    value = theta.of(sample)
+    return theta.observe(sample) if math.isnan(value) else value
+
+
+def _null_distribution(trial: Trial, how: Simulation, drawn: Floats | None = None) -> Replicates:
+    (sample, theta, world, scheme), observed = trial, observe(trial)
+    if exact := how.lists_all(trial):
+        drawn = scheme.every(world, theta)
+    return Replicates.of(
+        how.draw(trial) if drawn is None else drawn, observed, sample, theta, exact
+    )
+
+
+def _retest(how: Simulation, alternative: str, null: Null) -> tuple[float, bool]:
+    """The p-value of another claim, from the same draws; and whether the data lie high."""
+    trial = null.trial(how.statistic)
+    replicates = _null_distribution(trial, how)
+    chance, times = smaller_tail(replicates, alternative, trial.statistic.by_size)
+    return times * null.corrected(chance), replicates.below > replicates.above
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class HypothesisTest(Result):
     """The result of every test: the observed `statistic`, its `p_value` and `null_distribution`.
 
-    `p_value_se` is the Monte Carlo error, which is 0 for an exact test or a formula.
+    `p_value_se` is the Monte Carlo error, which is 0 for an exact test or a formula. If the
+    statistic is measured in standard errors, `effects` has what the data show in their own units.
 
     >>> import coursekit as ck
     >>> test = ck.permutation_test([5, 6, 7], [1, 2, 3], alternative="greater")
-    >>> test.statistic, test.p_value, test.p_value_se
-    (4.0, 0.05, 0.0)
+    >>> test.effects, test.p_value, test.p_value_se
+    ({'difference in means': 4.0}, 0.05, 0.0)
     """
 
     statistic: float
@@ -40,111 +139,34 @@ class HypothesisTest(Result):
     basis: str  # a sentence on where the null distribution came from
     notes: tuple[str, ...] = ()
     curve: Any = None  # the theoretical null distribution, frozen, if there is one
+    effects: dict[str, float] = field(default_factory=dict)
+    by_size: bool = False  # whether two-sided means "as far from 0"
+    replicates: Replicates | None = None
+    invert: Callable[[float], Interval] | None = None
+
+    def interval(self, level: float = 0.95) -> Interval:
+        """The effects that this test does not reject, in the data's units.
+
+        For two groups or pairs these are shifts, for a table slopes, and for one sample means. A
+        one-sided test bounds them on one side. The test is run again some thirty times.
+
+        >>> import coursekit as ck
+        >>> days = ck.datasets.load("mouse").days
+        >>> test = ck.permutation_test(days[:7], days[7:], statistic="diff in means")
+        >>> [round(end, 1) for end in test.interval()]
+        [-28.5, 89.0]
+        """
+        if self.invert is None:
+            raise NoInterval("There is no interval: this test is not about the size of an effect.")
+        return self.invert(check_level(level))
 
     def summary(self) -> list[str]:
-        p = number(self.p_value) if self.p_value >= 1e-4 else f"{self.p_value:.2g}"
-        if self.p_value == 0:
-            p = "too small to compute"
-        if self._is_smallest_possible:
-            p += " (the smallest that this many replicates can give)"
-        elif self.p_value_se:
-            p += f" (Monte Carlo error {number(self.p_value_se, digits=2)})"
-        meaning = {
-            "greater": "the chance, if the null hypothesis is true, of a value this high or higher",
-            "less": "the chance, if the null hypothesis is true, of a value this low or lower",
-            "two-sided": "twice the chance, if the null hypothesis is true, of a value at least "
-            "this far out on the same side (twice the smaller tail)",
-        }
-        sides = "two-sided" if self.alternative == "two-sided" else "one-sided"
-        return [
-            self.title,
-            f"The null hypothesis is that {self.null_hypothesis}.",
-            f"The observed {self.label} is {number(self.statistic, self._scale)}.",
-            f"The {sides} p-value is {p}: {meaning[self.alternative]}.",
-            self.basis,
-            *self.notes,
-        ]
+        return report.summary(self, self._scale)
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw the null distribution, with the p-value shaded."""
-        from coursekit import plots
-
-        return plots.null_distribution(
-            self.null_distribution,
-            self.statistic,
-            self.alternative,
-            label=self.label,
-            curve=self.curve,
-            ax=ax,
-        )
-
-    @property
-    def _is_smallest_possible(self) -> bool:
-        if self.null_distribution is None or not self.p_value_se:
-            return False
-        sides = 2 if self.alternative == "two-sided" else 1
-        return self.p_value < 1.5 * sides / (len(self.null_distribution) + 1)
+        return report.plot(self, ax)
 
     @property
     def _scale(self) -> float:
-        values = np.asarray([] if self.null_distribution is None else self.null_distribution)
-        values = values[np.isfinite(values)]
-        if len(values) and float(self.statistic).is_integer() and (values % 1 == 0).all():
-            return 100  # counts need no decimal places
-        return min(abs(self.statistic), values.std()) if len(values) else self.statistic
-
-
-def p_value(
-    null: Floats, observed: float, alternative: str, tolerance: float = 0.0, exact: bool = False
-) -> tuple[float, float]:
-    """The p-value and its Monte Carlo error. Ties and undefined values count as extreme."""
-    extreme = {
-        "greater": np.count_nonzero(~(null < observed - tolerance)),
-        "less": np.count_nonzero(~(null > observed + tolerance)),
-    }
-    sides = 2 if alternative == "two-sided" else 1
-    b = int(min(extreme.values()) if sides == 2 else extreme[alternative])
-    if exact:
-        return min(1.0, sides * b / len(null)), 0.0
-    # Under the null hypothesis the data are one more draw, so the p-value is never 0.
-    tail = (b + 1) / (len(null) + 1)
-    return min(1.0, sides * tail), sides * math.sqrt(tail * (1 - tail) / len(null))
-
-
-def choose_alternative(alternative: str | None, statistic: Statistic) -> str:
-    """Two-sided by default, unless only large values of the statistic count against the null."""
-    if alternative is None:
-        return "greater" if statistic.upper_tail_only else "two-sided"
-    return choose(alternative, ALTERNATIVES, "alternative")
-
-
-def observe_for_test(sample: Sample, statistic: Statistic) -> float:
-    """The observed value. It may be infinite, which is simply the most extreme value there is."""
-    if statistic.outputs:
-        raise ValueError("A test needs a statistic that returns one number. Return just one.")
-    value = statistic.of(sample)
-    return statistic.observe(sample) if math.isnan(value) else value
-
-
-def conclude(
-    sample: Sample,
-    statistic: Statistic,
-    observed: float,
-    null: Floats,
-    alternative: str,
-    exact: bool = False,
-    **words: Any,
-) -> HypothesisTest:
-    """Compare the observed statistic with its null distribution."""
-    tolerance = tie_tolerance(sample, statistic, observed, null) if math.isfinite(observed) else 0.0
-    p, se = p_value(null, observed, alternative, tolerance, exact)
-    notes = []
-    if undefined := np.count_nonzero(np.isnan(null)):
-        notes.append(
-            f"The statistic was undefined in {undefined:,} of them; those count as extreme."
-        )
-    if infinite := np.count_nonzero(np.isinf(null)):
-        notes.append(f"It was infinite in {infinite:,} of them; those count in their own tail.")
-    return HypothesisTest(
-        observed, p, se, null, alternative, label=statistic.label, notes=(*notes,), **words
-    )
+        return report.scale(self.statistic, np.asarray(self.null_distribution, dtype=float))

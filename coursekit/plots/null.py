@@ -6,6 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
+from coursekit.engine.replicates import Replicates
 from coursekit.plots.bins import Limits, bin_edges, draw_bars, note_missing, numbers
 from coursekit.plots.distributions import curve_heights, draw_curve, draw_histogram, finish
 from coursekit.plots.style import COLORS, axes, hide_y_axis, mark
@@ -21,6 +22,7 @@ def null_distribution(
     *,
     label: str = "",
     curve: Any = None,
+    by_size: bool = False,
     limits: Limits | None = None,
     ax: Axes | None = None,
 ) -> Axes:
@@ -28,7 +30,8 @@ def null_distribution(
 
     Give simulated ``values``, a frozen SciPy distribution as ``curve``, or both. ``alternative``
     is "less", "greater", "two-sided", or None for no shading. A two-sided picture shades the
-    smaller tail and an equal area on the other side.
+    smaller tail and an equal area on the other side or, with ``by_size``, the simulated values
+    that are at least as far from 0.
 
     >>> ax = null_distribution([-2, -1, -1, 0, 0, 0, 1, 1, 2], 2, "two-sided")
     >>> ax.get_legend_handles_labels()[1]
@@ -43,7 +46,7 @@ def null_distribution(
     values = None if values is None else numbers(values)
     ax = axes(ax)
     if values is not None:
-        _simulated(ax, values, observed, alternative, limits, scaled=curve is not None)
+        _simulated(ax, values, observed, alternative, limits, curve is not None, by_size)
         if curve is not None:
             draw_curve(ax, curve, limits or ax.get_xlim())
     elif hasattr(curve, "pmf"):
@@ -75,17 +78,16 @@ def _simulated(
     alternative: str | None,
     limits: Limits | None,
     scaled: bool,
+    by_size: bool,
 ) -> None:
     edges = bin_edges(values, limits)
     draw_histogram(ax, values, edges, scaled, color=COLORS["null"])
     ordered = np.sort(values[~np.isnan(values)])
     if alternative is not None and ordered.size:
-        rounding = 1e-9 * np.ptp(edges)  # Values that differ only by rounding are ties.
-        below, above = (
-            np.sum(ordered <= observed + rounding),
-            np.sum(ordered >= observed - rounding),
-        )
-        left, right = _tail_areas(below, above, alternative)
+        if by_size and alternative == "two-sided":
+            left, right = _as_far(ordered, -abs(observed))[0], _as_far(ordered, abs(observed))[1]
+        else:
+            left, right = _tail_areas(*_as_far(ordered, observed), alternative)
         counts = np.histogram(ordered[np.isfinite(ordered)], edges)[0]
         # A bar that the tail only partly fills is split by width, so that the tail has one edge.
         passed = np.sum(ordered < edges[0]) + np.r_[0, np.cumsum(counts)]
@@ -96,6 +98,12 @@ def _simulated(
         in_tail = (pieces[:-1] < cuts[0]) | (pieces[:-1] >= cuts[1])
         draw_bars(ax, heights[bar] * in_tail, pieces, **TAIL)
     note_missing(ax, values, *(limits or edges[[0, -1]]))
+
+
+def _as_far(values: np.ndarray, observed: float) -> tuple[float, float]:
+    """How many values are at most, and at least, the observed one."""
+    replicates = Replicates.of(values, observed)
+    return len(values) - replicates.above, len(values) - replicates.below
 
 
 def _discrete(ax: Axes, curve: Any, observed: float, alternative: str | None) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from threadpoolctl import threadpool_info
 
-from coursekit.core.engine import thread_count
+from coursekit.engine.batches import thread_count
 
 PAGE = Path(__file__).parents[2] / "book" / "guide" / "speed.md"
 

@@ -3,7 +3,7 @@ import pytest
 from scipy import special, stats
 
 import coursekit as ck
-from coursekit.core.density import count_peaks
+from coursekit.engine.density import count_peaks
 
 STAMPS = ck.datasets.load("stamps").thickness.to_numpy()
 NORMAL = np.random.default_rng(1).normal(size=40)

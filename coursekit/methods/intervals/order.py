@@ -1,19 +1,10 @@
 """An interval for a median or other quantile, from the order statistics of the sample."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
-from scipy.special import bdtr
+from scipy.special import bdtr as binomial_cdf
 
-from coursekit.core.aliases import Floats
-from coursekit.methods.intervals.interval import NoInterval
-
-if TYPE_CHECKING:
-    from coursekit.methods.bootstrap import Bootstrap
-
-
-def applies(fit: "Bootstrap") -> bool:
-    return not fit.statistic.is_users and fit.statistic.name in ("median", "quantile")
+from coursekit.engine.aliases import Floats
+from coursekit.reports.interval import NoInterval
 
 
 def fewest_observations(q: float, level: float) -> float:
@@ -21,17 +12,15 @@ def fewest_observations(q: float, level: float) -> float:
     return np.inf if q in (0, 1) else np.ceil(np.log((1 - level) / 2) / np.log(max(q, 1 - q)))
 
 
-def order_statistics(fit: "Bootstrap", level: float) -> Floats:
+def order_statistics(x: Floats, q: float, level: float) -> Floats:
     """The number of values below the true quantile is binomial, whatever the population."""
-    if not applies(fit):
-        raise NoInterval("This interval is for a median or quantile. Use method='auto'.")
-    (q,), x = fit.statistic.levels, np.sort(fit.sample[0].columns[0])
+    x = np.sort(x)
     if len(x) < (needed := fewest_observations(q, level)):
         remedy = f"That takes {needed:.0f}. Lower the level, or assume"
         if np.isinf(needed):
             remedy = "No sample is large enough. Assume"
         raise NoInterval(
-            f"There is no interval: {len(x)} values cannot bracket the {fit.statistic.label} with "
+            f"There is no interval: {len(x)} values cannot bracket this quantile with "
             f"this confidence. {remedy} a model, with scheme=ck.Parametric."
         )
     tail = (1 - level) / 2
@@ -40,7 +29,7 @@ def order_statistics(fit: "Bootstrap", level: float) -> Floats:
 
 def _lower_end(x: Floats, q: float, tail: float) -> float:
     n = len(x)
-    misses = bdtr(np.arange(n + 1), n, q)  # the chance that x[k] lies above the quantile
+    misses = binomial_cdf(np.arange(n + 1), n, q)  # the chance that x[k] lies above the quantile
     k = max(int(misses.searchsorted(tail, side="right")) - 1, 0)
     if k >= n - 1:
         return float(x[-1])

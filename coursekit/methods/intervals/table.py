@@ -1,38 +1,142 @@
-"""The interval methods by name."""
+"""The interval methods by name: each hands a fit's numbers to its formula."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
 
-from coursekit.core.aliases import Floats
-from coursekit.methods.intervals import classic, order, proportions, tukey
+import numpy as np
+from scipy.special import ndtr as normal_cdf
+from scipy.special import ndtri as normal_quantile
+from scipy.special import stdtrit as t_quantile
 
-if TYPE_CHECKING:
-    from coursekit.methods.bootstrap import Bootstrap
+from coursekit.engine.aliases import Floats
+from coursekit.methods.intervals import formulas, order, proportions
+from coursekit.methods.intervals.fit import Fit
+from coursekit.methods.intervals.formulas import tails
+from coursekit.reports.interval import NoInterval
+from coursekit.statistics.freedom import MOST_WIDENING, degrees_of_freedom
+from coursekit.statistics.statistic import Scale
 
 
 class Method(NamedTuple):
-    ends: Callable[["Bootstrap", float], Floats]
-    name: str
+    name: str  # as it reads in a sentence
+    ends: Callable[[Fit, float], Floats]
     uses_replicates: bool = True
     counts_rows: bool = False  # whether it takes every row for an independent observation
+    needs_smooth: bool = False  # whether it rests on the jackknife
 
 
+def _z(fit: Fit, level: float, widened: bool) -> Floats:
+    if widened:
+        return formulas.widened_z(*fit.variance_shares, level)
+    return normal_quantile(tails(level))
+
+
+def _normal(fit: Fit, level: float, widened: bool = False) -> Floats:
+    return formulas.normal(fit.estimate, fit.se, _z(fit, level, widened))
+
+
+def _basic(fit: Fit, level: float) -> Floats:
+    return formulas.basic(fit.ordered, fit.estimate, fit.world_value, level)
+
+
+def _bootstrap_t(fit: Fit, level: float, widened: bool = False) -> Floats:
+    (estimate, se, t_values, scale), chances = fit.studentized, tails(level)
+    if widened:
+        freedom = degrees_of_freedom(fit.leave_one_out.influence)
+        tail = max(normal_cdf(t_quantile(freedom, chances[0])), chances[0] / MOST_WIDENING)
+        chances = np.array([tail, 1 - tail])
+    return scale.back(formulas.bootstrap_t(t_values, estimate, se, chances))
+
+
+def _percentile(fit: Fit, level: float, widened: bool = False) -> Floats:
+    chances = normal_cdf(_z(fit, level, True)) if widened else tails(level)
+    return formulas.percentile(fit.ordered, chances)
+
+
+def _lengthened(fit: Fit, level: float) -> Floats:
+    expanded = _percentile(fit, level, widened=True)
+    if not fit.has_influence:
+        return expanded
+    estimate, se, t_values, _ = fit.studentized_influence
+    of_influence = formulas.bootstrap_t(t_values, estimate, se, tails(level))
+    return formulas.lengthened(expanded, of_influence, estimate)
+
+
+def _bca(fit: Fit, level: float, accelerated: bool = True, widened: bool = False) -> Floats:
+    reps, below, above = len(fit.ordered), fit.around_truth.below, fit.around_truth.above
+    if reps in (below, above):
+        raise NoInterval(
+            "There is no interval: every replicate lies on one side of the estimate, so "
+            "resampling does not imitate this statistic. Try a model, with scheme=ck.Parametric."
+        )
+    z0, a = formulas.median_bias(below, reps - below - above, reps), 0.0
+    if accelerated and fit.has_influence:
+        influence = fit.leave_one_out.influence / fit.leave_one_out.sizes
+        a = formulas.acceleration(influence / np.abs(influence).max()) if influence.any() else 0.0
+    ends = formulas.bca(fit.ordered, z0, a, _z(fit, level, widened))
+    # A model's quantile is not the sample's, and the replicates show how the sample's one errs.
+    return ends + (fit.estimate - fit.world_value) if widened and fit.statistic.quantiles else ends
+
+
+def _jackknife_t(fit: Fit, level: float) -> Floats:
+    """For a mean this is Student's interval, and for a slope it is close to the HC3 interval."""
+    jack, scale = fit.leave_one_out, fit.statistic.variance_stabilising
+    if scale.to is np.log and jack.replicates.min() <= 0:
+        scale = Scale()
+    with np.errstate(divide="ignore", invalid="ignore"):
+        estimate, left_out = float(scale.to(fit.estimate)), scale.to(jack.replicates)
+    if not (np.isfinite(estimate) and np.isfinite(left_out).all() and fit.has_influence):
+        raise NoInterval(
+            f"There is no jackknife interval: when one {fit.scheme.unit} is left out, the "
+            f"{fit.statistic.label} never changes, or is at its limit. Use method='expanded'."
+        )
+    se = replace(jack, replicates=left_out).se
+    return scale.back(
+        formulas.normal(estimate, se, formulas.student_t(*fit.variance_shares, level))
+    )
+
+
+def _wilson(fit: Fit, level: float) -> Floats:
+    if not has_wilson(fit):
+        raise NoInterval("Wilson's interval is for proportions of 0s and 1s. Use method='auto'.")
+    groups = [group.columns[0] for group in fit.sample]
+    ends = proportions.FORMS[fit.statistic.of_proportions](*groups, level=level)
+    return ends * len(groups[0]) if fit.statistic.is_total else ends
+
+
+def has_wilson(fit: Fit) -> bool:
+    form = fit.statistic.of_proportions
+    return form == "paired" or bool(form) and all(group.is_binary for group in fit.sample)
+
+
+def _order_statistics(fit: Fit, level: float) -> Floats:
+    if not has_order(fit):
+        raise NoInterval("This interval is for a median or quantile. Use method='auto'.")
+    return order.order_statistics(fit.sample[0].columns[0], fit.statistic.quantiles[0], level)
+
+
+def has_order(fit: Fit) -> bool:
+    return len(fit.sample) == len(fit.statistic.quantiles) == 1
+
+
+_WIDENED = "widened for the sample size"
 METHODS = {
-    "normal": Method(classic.normal, "normal method"),
-    "student": Method(classic.student, "normal method, widened for the sample size"),
-    "basic": Method(classic.basic, "basic method"),
-    "t": Method(classic.bootstrap_t, "bootstrap-t method"),
-    "expanded t": Method(classic.expanded_t, "bootstrap-t method, widened for the sample size"),
-    "percentile": Method(classic.percentile, "percentile method"),
-    "expanded": Method(classic.expanded, "expanded percentile method"),
-    "bc": Method(classic.bc, "BC method"),
-    "bca": Method(classic.bca, "BCa method"),
-    "expanded bca": Method(classic.expanded_bca, "BCa method, widened for the sample size"),
-    "jackknife": Method(tukey.jackknife_t, "jackknife-t method", uses_replicates=False),
-    "wilson": Method(
-        proportions.wilson, "Wilson's method", uses_replicates=False, counts_rows=True
+    "normal": Method("normal method", _normal),
+    "student": Method(f"normal method, {_WIDENED}", partial(_normal, widened=True)),
+    "basic": Method("basic method", _basic),
+    "t": Method("bootstrap-t method", _bootstrap_t),
+    "expanded t": Method(f"bootstrap-t method, {_WIDENED}", partial(_bootstrap_t, widened=True)),
+    "percentile": Method("percentile method", _percentile),
+    "expanded": Method("expanded percentile method", partial(_percentile, widened=True)),
+    "lengthened": Method(
+        "expanded percentile method, lengthened for skew", _lengthened, needs_smooth=True
     ),
-    "order": Method(
-        order.order_statistics, "from order statistics", uses_replicates=False, counts_rows=True
-    ),
+    "bc": Method("BC method", partial(_bca, accelerated=False)),
+    "bca": Method("BCa method", _bca),
+    "expanded bca": Method(f"BCa method, {_WIDENED}", partial(_bca, widened=True)),
+    "jackknife": Method("jackknife-t method", _jackknife_t, False, needs_smooth=True),
+    "wilson": Method("Wilson's method", _wilson, False, counts_rows=True),
+    "order": Method("from order statistics", _order_statistics, False, counts_rows=True),
 }

@@ -1,0 +1,1 @@
+"""What a student need never open: intake, batches, threads, ties and shortcuts."""

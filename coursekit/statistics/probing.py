@@ -1,0 +1,118 @@
+"""Learning what a user's function measures, by trying it on altered copies of the data."""
+
+import warnings
+from collections.abc import Iterable
+from functools import cached_property
+
+import numpy as np
+
+from coursekit.engine.aliases import Floats
+from coursekit.engine.batches import stream
+from coursekit.engine.resamples import Repaired
+from coursekit.engine.samples import Group, Sample
+from coursekit.statistics.statistic import Statistic
+
+TRIES = 4  # one random alteration could leave the value alone by chance
+
+
+def try_on(statistic: Statistic, sample: Sample) -> Floats:
+    """The value, or NaN if the function cannot take such data."""
+    with warnings.catch_warnings(action="ignore"):
+        try:
+            return np.asarray(statistic.of(sample))
+        except Exception:
+            return np.array(np.nan)
+
+
+class _Probe:
+    def __init__(self, statistic: Statistic, sample: Sample) -> None:
+        self.statistic, self.sample, self.rng = statistic, sample, stream(0, 0)
+        self.value = try_on(statistic, sample)
+
+    @cached_property
+    def negligible(self) -> Floats:
+        """A small part of the change that resampling makes."""
+        resamples = (
+            tuple(Group(g.take(self.rng.integers(g.n, size=g.n))) for g in self.sample)
+            for _ in range(TRIES)
+        )
+        changes = [np.abs(try_on(self.statistic, each) - self.value) for each in resamples]
+        largest = np.nan_to_num(np.broadcast_arrays(*changes), posinf=0).max(axis=0)
+        return 1e-3 * largest + 1e-12 * np.abs(self.value)
+
+    def is_close(self, first: Floats, second: Floats | float) -> bool:
+        gap = np.abs(first - second)
+        return bool((gap <= 1e-12 * np.abs(first)).all() or (gap <= self.negligible).all())
+
+    def is_unchanged(self, samples: Iterable[Sample]) -> bool:
+        return all(self.is_close(try_on(self.statistic, each), self.value) for each in samples)
+
+    def orders(self) -> list[np.ndarray]:
+        return [self.rng.permutation(self.sample[0].n) for _ in range(TRIES)]
+
+
+def needs_pairs(statistic: Statistic, sample: Sample) -> bool:
+    """Whether the function matches the groups' values position by position."""
+    if len(sample) < 2 or len({group.n for group in sample}) > 1:
+        return False
+    probe, (*others, last) = _Probe(statistic, sample), sample
+    if probe.is_unchanged((*others, Group(last.take(rows))) for rows in probe.orders()[:2]):
+        return False
+    return probe.is_unchanged(tuple(Group(g.take(rows)) for g in sample) for rows in probe.orders())
+
+
+def change_on_reordering(statistic: Statistic, sample: Sample) -> float:
+    """How far the value moves when each group's rows are put in another order."""
+    rng = stream(0, 0)
+    reordered = tuple(Group(group.take(rng.permutation(group.n))) for group in sample)
+    first, other, again = (try_on(statistic, each) for each in (sample, reordered, sample))
+    return float(np.abs(other - first)) if first == again else 0.0  # unless it is random itself
+
+
+def ignores_pairing(statistic: Statistic, table: Group) -> bool:
+    """Whether the value stays the same when the last column is shuffled against the rest."""
+    probe = _Probe(statistic, (table,))
+    shuffled = Repaired(table, None, np.array(probe.orders()))
+    return probe.is_unchanged((Group(parts),) for parts in shuffled.each())
+
+
+def compares_columns(statistic: Statistic, pairs: Group) -> bool | None:
+    """True if the function compares two columns, False if it measures their association.
+
+    None if it is unclear, or if it is a comparison only when the user has said "paired".
+    """
+    if not pairs.is_numeric:
+        return False
+    if ignores_pairing(statistic, pairs):
+        return True  # as for a difference in means
+    probe, (z, y) = _Probe(statistic, (pairs,)), pairs.columns
+    rng, step = probe.rng, 3 * float(np.ptp([z, y]))
+
+    def value(*columns: Floats) -> Floats:
+        return try_on(statistic, (pairs.with_columns(columns),))
+
+    def swapped(z: Floats, y: Floats) -> Floats:
+        swap = rng.random(len(z)) < 0.5
+        return value(np.where(swap, y, z), np.where(swap, z, y))
+
+    def is_same(*columns: Floats) -> bool:
+        return probe.is_close(value(*columns), probe.value)
+
+    pairings = [y, *(y[rows] for rows in probe.orders())]
+    if all(probe.is_close(swapped(z, other), value(z, other)) for other in pairings):
+        return False  # a mean product, or a share of agreements
+    if (is_same(z + step, y) and is_same(z - step, y)) or (
+        is_same(z, y + step) and is_same(z, y - step)
+    ):
+        # A correlation or slope ignores each column's level. So does a comparison of spreads.
+        return probe.is_close(value(y, z), -probe.value) and not probe.is_close(probe.value, 0)
+    if is_same(z + (noise := step * rng.random(len(z))), y + noise):
+        return True  # only the differences matter
+    if len(pairs.parts) == 1:
+        return None
+    if probe.is_close(value(np.append(z, y), np.append(y, z)), 0):
+        return True  # a distance between the columns
+    ends = value(np.minimum(z, y), np.maximum(z, y)), value(np.maximum(z, y), np.minimum(z, y))
+    others = np.array([probe.value, *(swapped(z, y) for _ in range(5 * TRIES))])
+    lies_between = np.min(ends) <= others.min() < others.max() <= np.max(ends)
+    return True if lies_between else None  # it is extreme when one column always wins
