@@ -3,45 +3,31 @@
 import re
 import unicodedata
 import warnings
-from dataclasses import dataclass
+from collections import Counter
 from functools import cached_property
 
+import numpy as np
 import pandas as pd
 
-Cell = str | float
-MISSING = frozenset({"", "NA", "N/A", "n/a", "#N/A", "NaN", "nan"})
+from coursekit.datasets.cells import Cell, decimal_mark, is_number, tidy
 
-
-def _number_pattern(decimal: str, thousands: str) -> re.Pattern[str]:
-    whole = rf"\d+|[1-9]\d{{0,2}}(?P<gap>[{thousands} '’])\d{{3}}(?:(?P=gap)\d{{3}})*"
-    digits = rf"(?:{whole})(?:[{decimal}]\d*)?|[{decimal}]\d+"
-    return re.compile(rf"[-+−]?(?:{digits})(?:[eE][-+−]?\d+)?")
-
-
-# How a number is written, for each decimal mark: 1,234.5 and 1.234,5.
-NUMBER = {".": _number_pattern(".", ","), ",": _number_pattern(",", ".")}
 WITH_UNIT = re.compile(r"-?[$£€¥] ?-?[\d.,]+|-?[\d.,]+(?: ?[%€°].?| [^\d\s]+)")
 PLACEHOLDER = re.compile(r"(?i)[-.?*_–—]+|\.[a-z]|null|missing|n\.?[ad]\.?")
 
 
-def is_number(cell: Cell) -> bool:
-    """Whether the cell is a number under either decimal mark."""
-    return isinstance(cell, float) or any(style.fullmatch(cell) for style in NUMBER.values())
-
-
-@dataclass(frozen=True)
 class Column:
-    """One column's cells, with each one's row number so that a message can point to it."""
+    """One column's cells, by row number. Each distinct cell is looked at only once."""
 
-    name: str
-    cells: list[Cell]
-    rows: list[int]
-    missing: frozenset[str]
-
-    @cached_property
-    def values(self) -> list[Cell]:
-        """The distinct cells that are not missing, in order."""
-        return [cell for cell in dict.fromkeys(self.cells) if str(cell) not in self.missing]
+    def __init__(self, name: str, cells: pd.Series, missing: frozenset[str] | None) -> None:
+        """Without `missing`, the cells are text to be kept as it is written."""
+        self.name, self.rows, self.missing = name, cells.index, missing or {""}
+        self.is_text = missing is None
+        self._codes, distinct = pd.factorize(cells.to_numpy())
+        self._distinct = [tidy(cell, keep_lines=self.is_text) for cell in distinct]
+        self.values: Counter[Cell] = Counter()  # How often each occurs, unless it is missing.
+        for cell, count in zip(self._distinct, np.bincount(self._codes).tolist(), strict=True):
+            if str(cell) not in self.missing:
+                self.values[cell] = self.values.get(cell, 0) + count
 
     @cached_property
     def words(self) -> list[Cell]:
@@ -51,53 +37,56 @@ class Column:
     @cached_property
     def is_numeric(self) -> bool:
         """Whether most of the column is numbers, and they are amounts rather than ids."""
-        words = set(self.words)
-        present = [cell for cell in self.cells if str(cell) not in self.missing]
-        if words and words != set(self.values):  # However many values are missing, by any sign.
-            present = [cell for cell in present if not PLACEHOLDER.fullmatch(str(cell))]
-        if 2 * sum(cell in words for cell in present) > len(present):
+        if self.is_text:
             return False
-        # As numbers, ids would lose their leading zeros or their last digits.
-        whole = [str(cell) for cell in self.values if str(cell).isdecimal()]
-        looks_like_id = any(len(cell) > 18 or re.match(r"0\d", cell) for cell in whole)
-        return not (looks_like_id and len(whole) == len(self.values))
+        counts = self.values
+        if 0 < len(self.words) < len(counts):  # However many values are missing, by any sign.
+            signs = {cell: counts[cell] for cell in self.words if PLACEHOLDER.fullmatch(str(cell))}
+            counts = counts - Counter(signs)
+        if 2 * sum(counts[word] for word in self.words) > counts.total():
+            return False
+        # As numbers, ids would lose their leading zeros, or their last digits beside a gap.
+        digits = 18 if self.values.total() == len(self.rows) else 15
+        is_id = (len(cell) > digits or (cell[0] == "0" != cell) for cell in map(str, self.values))
+        return not ("".join(map(str, self.values)).isdecimal() and any(is_id))
 
     @cached_property
     def decimal_marks(self) -> dict[str, Cell]:
         """Each decimal mark that some cell needs, with such a cell. 1,234 needs neither."""
         needed: dict[str, Cell] = {}
-        for cell in self._punctuated:
-            marks = [mark for mark, style in NUMBER.items() if style.fullmatch(cell)]
-            if len(marks) == 1:
-                needed.setdefault(marks[0], cell)
+        for cell in self.values:
+            if mark := decimal_mark(cell):
+                needed.setdefault(mark, cell)
         return needed
-
-    @cached_property
-    def _punctuated(self) -> list[str]:
-        return [c for c in self.values if isinstance(c, str) and ("." in c or "," in c)]
 
     def as_text(self) -> pd.Series:
         """The cells as labels."""
-        return pd.Series([None if str(c) in self.missing else str(c) for c in self.cells])
+        return self._spread([str(c) if c in self.values else None for c in self._distinct])
 
     def as_labels(self) -> pd.Series:
         """The cells as true and false if that is all they say, and otherwise as text."""
         text = self.as_text()
-        if {str(cell).lower() for cell in self.values} <= {"true", "false"}:
-            truth = text.str.lower().map({"true": True, "false": False})
+        if all(str(cell).lower() in ("true", "false") for cell in self.values):
+            truth = text.map({cell: str(cell).lower() == "true" for cell in self.values})
             return truth.astype("boolean" if truth.isna().any() else bool)
         # A few repeated values, such as doses of 5 mg and 10 mg, are the names of groups.
         with_unit = [cell for cell in self.values if WITH_UNIT.fullmatch(str(cell))]
-        if 2 * len(with_unit) > text.count():
+        if 2 * len(with_unit) > self.values.total():
             raise ValueError(
                 f"{self._at(with_unit[0])}, a number with a unit. Put the unit in the column's "
                 f"name, or keep the column as labels with text=[{self.name!r}]."
             )
-        comments = [cell for cell in self.values if str(cell).startswith("# ")]
+        comments = [cell for cell in self.values if str(cell).startswith(("# ", "## ", "// "))]
         if 0 < 2 * len(comments) < len(self.values):
             raise ValueError(
                 f"{self._at(comments[0])}, which looks like a comment. Delete that row, or keep it "
                 f"as data with text=[{self.name!r}]."
+            )
+        if "NA" in self._distinct and all(re.fullmatch("[A-Z]{2}", str(c)) for c in self.values):
+            warnings.warn(
+                f"{self._at('NA')}, which is read as missing. If it is a code like the others, "
+                f"such as Namibia's, pass text=[{self.name!r}].",
+                stacklevel=4,
             )
         self._warn_of_lookalikes()
         return text
@@ -111,7 +100,7 @@ class Column:
                 warnings.warn(
                     f"{self._at(cell)}, which is read as a different label from {first!r}. If they "
                     f"are one label, correct the file. If not, pass text=[{self.name!r}].",
-                    stacklevel=4,
+                    stacklevel=5,
                 )
                 return
 
@@ -130,13 +119,19 @@ class Column:
                     f"{self._at(cell)}, but {why} the decimal mark {mark!r}. Use one throughout."
                 )
         plain = str.maketrans({**dict.fromkeys(",. '’"), mark: ".", "−": "-"})
-        written = {c: c if isinstance(c, float) else c.translate(plain) for c in self.values}
-        numbers = {cell: _number(text) for cell, text in written.items()}
-        return pd.Series([numbers.get(cell, float("nan")) for cell in self.cells])
+        written = [
+            "nan" if c not in self.values else c if isinstance(c, float) else c.translate(plain)
+            for c in self._distinct
+        ]
+        is_whole = all(len(c) <= 18 and c.lstrip("+-").isdecimal() for c in map(str, written))
+        numbers = self._spread(np.array(written, object).astype("int64" if is_whole else float))
+        # The code -999 may be written -999.0 in a column of decimals.
+        codes = [float(c) for c in self.missing if re.fullmatch(r"(-?[1-9]\d*|0)(\.0)?", c)]
+        return numbers.mask(numbers.isin(codes)) if codes else numbers
 
     def _plain_mark(self, strict: bool) -> str:
-        for cell in self._punctuated:
-            if strict or "," in cell:
+        for cell in self.values:
+            if isinstance(cell, str) and ("," in cell or (strict and "." in cell)):
                 raise ValueError(
                     f"{self._at(cell)}, which could be {cell.replace(',', '.')} or "
                     f"{re.sub('[.,]', '', cell)}. Say which mark starts the decimals, with "
@@ -151,17 +146,17 @@ class Column:
             f"as missing with missing=[{word!r}], or keep the column as labels with "
             f"text=[{self.name!r}]."
         )
-        if word == self.cells[0]:
+        if word == self._distinct[0]:
             message += (
                 f" If row {self.rows[0]} holds units, delete it. If it holds the columns' names, "
                 f"pass header_row={self.rows[0]}."
             )
         return message
 
+    def _spread(self, distinct: list[str | None] | np.ndarray) -> pd.Series:
+        """One value for each row, from one for each distinct cell."""
+        return pd.Series(distinct).take(self._codes).set_axis(self.rows)
+
     def _at(self, cell: Cell) -> str:
-        return f"Row {self.rows[self.cells.index(cell)]} of column {self.name!r} has {cell!r:.60}"
-
-
-def _number(text: Cell) -> int | float:
-    whole = isinstance(text, str) and len(text) <= 18 and text.lstrip("+-").isdecimal()
-    return int(text) if whole else float(text)
+        row = self.rows[np.argmax(self._codes == self._distinct.index(cell))]
+        return f"Row {row} of column {self.name!r} has {cell!r:.60}"

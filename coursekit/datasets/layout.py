@@ -3,58 +3,58 @@
 import math
 import re
 import statistics
-from itertools import islice
+from collections import Counter
+from itertools import islice, pairwise
 
 import pandas as pd
 
-from coursekit.datasets.cells import Grid
-from coursekit.datasets.columns import Cell, is_number
+from coursekit.datasets.cells import COMMENT, Cell, Rows, is_number, tidy
 
 SUMMARY_LABEL = re.compile(r"((grand )?totals?|sum|mean|average):?", re.IGNORECASE)
 QUESTION = re.compile(r".+\w ?\?|(Open-Ended )?Response")  # The second is SurveyMonkey's.
 MAX_TITLE_ROWS = 20
 
 
-def named_columns(grid: Grid, header_row: int | None) -> tuple[dict[str, list[Cell]], list[int]]:
-    """Each column's cells under its name, and the numbers of the rows that they came from."""
-    if not grid.rows:
+def header_and_body(rows: Rows, header_row: int | None) -> tuple[int, Rows]:
+    """The number of the row of names, and the rows of data below it."""
+    if not rows and header_row is None:
         raise ValueError("The table is empty. Check that the file was saved with its data.")
-    top = _header_row(grid.rows) if header_row is None else header_row
-    if top not in grid.rows:
+    top = _header_row(rows) if header_row is None else header_row
+    if top not in rows:
         raise ValueError(f"header_row={top!r} is not a row with names in it. The first row is 1.")
-    header = grid.rows[top]
-    body = {number: row for number, row in grid.rows.items() if number > top}
-    body = _without_survey_headers(body)
+    body = _without_survey_headers({number: row for number, row in rows.items() if number > top})
     if header_row is None:
-        _check_names_are_words(header, top)
-        _check_one_row_of_names(header, top, body)
+        _check_names_are_words(rows[top], top)
+        _check_one_row_of_names(rows[top], top, body)
     if not body:
         raise ValueError(f"Row {top} has the columns' names, but there is no data below it.")
-    if grid.separator is not None:
-        header = ["", *header] if _has_row_labels(header, body, grid) else header
-        _check_row_lengths(header, body, grid.separator)
+    return top, body
 
-    columns: dict[str, list[Cell]] = {}
-    for place in range(max(map(len, [header, *body.values()]))):
-        name = " ".join(str(header[place]).split()) if place < len(header) else ""
-        cells = [row[place] if place < len(row) else "" for row in body.values()]
-        if not name and place == 0 and all(cells) and len(set(cells)) == len(cells):
-            name = "row"  # R and pandas save their row labels without a name.
-        if name in columns:
+
+def column_names(header: list[Cell], top: int, body: Rows) -> dict[int, str]:
+    """The name at each place that has one."""
+    names = [str(tidy(name, keep_lines=False)) for name in header]
+    if not names[0] and len({row[0] for row in body.values()} - {""}) == len(body):
+        names[0] = "row"  # R and pandas save their row labels without a name.
+    for name, count in Counter(filter(None, names)).items():
+        if count > 1:
             raise ValueError(f"Row {top} names two columns {name!r}. Rename one of them.")
-        if name:
-            columns[name] = cells
-        elif any(cells):
-            number, cell = next(pair for pair in zip(body, cells, strict=True) if pair[1])
+    return {place: name for place, name in enumerate(names) if name}
+
+
+def check_unnamed_are_empty(cells: pd.DataFrame, names: dict[int, str], top: int) -> None:
+    """Refuse a cell that has no name above it."""
+    for place in range(cells.shape[1]):
+        if place not in names and len(filled := cells[place][cells[place].map(tidy) != ""]):
             raise ValueError(
-                f"Row {number} has {cell!r:.60} in column {place + 1}, which has no name in row "
-                f"{top}. Name the column, or put quotes round a cell that was split by mistake. "
-                "If the names are in another row, give its number as header_row=."
+                f"Row {filled.index[0]} has {filled.iloc[0]!r:.60} in column {place + 1}, which "
+                f"has no name in row {top}. Name every column, even one of row labels, or put "
+                "quotes round a cell that was split by mistake. If the names are in another row, "
+                "give its number as header_row=."
             )
-    return columns, list(body)
 
 
-def _header_row(rows: dict[int, list[Cell]]) -> int:
+def _header_row(rows: Rows) -> int:
     """The first row that is not a title or a block of notes."""
     filled = {
         number: [place for place, cell in enumerate(row) if cell]
@@ -88,11 +88,12 @@ def _check_names_are_words(header: list[Cell], top: int) -> None:
         if is_number(name):
             raise ValueError(
                 f"Row {top} should name the columns, but it has the number {name}. Add a row of "
-                f"names above the data. If these are the names, pass header_row={top}."
+                f"names above the data. If these are the names, pass header_row={top}. If spaces "
+                "separate the columns, pass separator=' '."
             )
 
 
-def _without_survey_headers(body: dict[int, list[Cell]]) -> dict[int, list[Cell]]:
+def _without_survey_headers(body: Rows) -> Rows:
     """Qualtrics puts each question's wording, and then its internal id, below the names."""
     for count, row in enumerate(islice(body.values(), 2), start=1):
         if all(str(cell).startswith('{"ImportId"') for cell in row if cell):
@@ -100,68 +101,85 @@ def _without_survey_headers(body: dict[int, list[Cell]]) -> dict[int, list[Cell]
     return body
 
 
-def _check_one_row_of_names(header: list[Cell], top: int, body: dict[int, list[Cell]]) -> None:
+def _check_one_row_of_names(header: list[Cell], top: int, body: Rows) -> None:
     """Among numbers a second row of names is plain to see. Among labels it would pass for data."""
     if not body or any(map(is_number, first := body[number := min(body)])):
         return
-    asks = [any(QUESTION.fullmatch(str(cell)) for cell in row) for row in islice(body.values(), 50)]
-    if str(header[0]).startswith("#") or (asks[0] and len(asks) > 1 and not any(asks[1:])):
+    asks = [
+        any(QUESTION.fullmatch(str(cell)) for cell in row) or _is_reworded(row[0], header[0])
+        for row in islice(body.values(), 50)
+    ]
+    if COMMENT.match(str(header[0])) or (asks[0] and len(asks) > 1 and not any(asks[1:])):
         raise ValueError(
             f"Row {number} ({next(filter(None, first))!r:.60}) may be names or questions, and not "
             f"data. If it names the columns, pass header_row={number}. If it is data, pass "
-            f"header_row={top}."
+            f"header_row={top}. If it describes the columns, delete it."
         )
 
 
-def _has_row_labels(header: list[Cell], body: dict[int, list[Cell]], grid: Grid) -> bool:
+def _is_reworded(cell: Cell, name: Cell) -> bool:
+    """Whether the cell is to the name as Record ID is to record_id."""
+    letters = [re.sub(r"[\W_]", "", str(text)).casefold() for text in (cell, name)]
+    return len(letters[0]) > 1 and letters[0] == letters[1]
+
+
+def has_row_labels(header: list[Cell], body: Rows, separator: str, starts_quoted: bool) -> bool:
     """Whether each row starts with a label that has no cell above it, as R's write.table has."""
-    labels = [row[0] for row in body.values()]
     is_one_longer = all(len(row) == len(header) + 1 and row[-1] for row in body.values())
     # With no other sign of R, the further cell may be half of one that was split by mistake.
-    is_counted = grid.separator in (" ", "\t") and labels == [
-        str(n + 1) for n in range(len(labels))
-    ]
-    return is_one_longer and (is_counted or (grid.starts_quoted and grid.separator != ","))
+    is_counted = all(row[0] == str(n) for n, row in enumerate(body.values(), start=1))
+    return is_one_longer and (
+        (is_counted and separator in " \t") or (starts_quoted and separator != ",")
+    )
 
 
-def _check_row_lengths(header: list[Cell], body: dict[int, list[Cell]], separator: str) -> None:
+def check_row_lengths(header: list[Cell], widths: pd.Series, separator: str) -> None:
+    """Refuse a short row, since nothing shows which of its cells was left out."""
     named = max(place for place, name in enumerate(header, start=1) if name)
-    for number, row in body.items():
-        if len(row) < named:
-            raise ValueError(
-                f"Row {number} has {len(row)} of the {named} cells that the header names. Keep the "
-                f"{separator!r} beside an empty cell, and delete any notes below the table."
-            )
-
-
-def check_not_spaced(columns: dict[str, list[Cell]]) -> None:
-    """Refuse one column that could as well be several, with spaces between them."""
-    (name, cells), *others = columns.items()
-    rows, words = [str(cell).split() for cell in cells], len(name.split())
-    if others or words == 1 or len(counts := set(map(len, rows))) > 1:
-        return
-    # A name may have a space in it, and R writes a row's label under no name at all.
-    count = counts.pop()
-    if count == words or (1 < count <= words + 1 and all(is_number(row[-1]) for row in rows)):
+    if len(short := widths[widths < named]):
         raise ValueError(
-            "The columns seem to be separated by spaces. Pass separator=' '. "
-            "If this is one column, pass separator='\\t'."
+            f"Row {short.index[0]} has {short.iloc[0]} of the {named} cells that the header names. "
+            f"Keep the {separator!r} beside an empty cell, and delete any notes in or below the "
+            "table. If spaces or several tabs line up the columns, write NA in each empty cell "
+            "and pass separator=' '."
         )
 
 
-def check_no_totals(table: pd.DataFrame, rows: list[int]) -> None:
+def check_one_column(name: str, body: Rows) -> None:
+    """Refuse one column that could as well be several, with spaces or bars between them."""
+    cells = [" ".join(map(str, row)).strip() for row in body.values()]
+    rows, words = [cell.split() for cell in cells], len(name.split())
+    # A name may have a space in it, R writes a row's label under no name, and a title is no name.
+    has_numbers = [
+        (words > 1 and len(row) > 1 and any(map(is_number, row)))
+        or ((True, True) in pairwise(map(is_number, row)) and not is_number(cell))
+        for cell, row in zip(cells, rows, strict=True)
+    ]
+    is_even = words > 1 and set(map(len, rows)) in ({words}, {words + 1})
+    if all("|" in cell for cell in [name, *cells]):
+        marks, mark = "bars", "|"
+    elif 2 * sum(has_numbers) > len(rows) or is_even:
+        marks, mark = "spaces", " "
+    else:
+        return
+    raise ValueError(
+        f"The columns seem to be separated by {marks}. Pass separator={mark!r}. "
+        "If this is one column, pass separator='\\t'."
+    )
+
+
+def check_no_totals(table: pd.DataFrame) -> None:
     """Refuse a closing row of totals or means, which would pass for one more observation."""
-    numbers = table.select_dtypes("number")
     for i in range(max(2, len(table) - 3), len(table)):
         labels = [c for c in table.iloc[i] if isinstance(c, str) and SUMMARY_LABEL.fullmatch(c)]
         if not labels or table.iloc[:i].isin(labels).any(axis=None):
             continue
-        for _, column in numbers.items():
+        for _, column in table.select_dtypes("number").items():
             above = column.iloc[:i]
             if any(
                 math.isclose(column.iloc[i], x, rel_tol=0.01) for x in (above.sum(), above.mean())
             ):
                 raise ValueError(
-                    f"Row {rows[i]} ({labels[0]!r}) summarises the rows above it, and would be "
-                    "counted as one more observation. Delete it from the file."
+                    f"Row {table.index[i]} ({labels[0]!r}) summarises the rows above it, and "
+                    "would be counted as one more observation. Delete it from the file."
                 )

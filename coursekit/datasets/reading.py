@@ -5,19 +5,16 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import IO, Any
 
+import charset_normalizer
 import pandas as pd
 
-from coursekit.datasets.cells import (
-    MAX_MEGABYTES,
-    SAVE_AGAIN,
-    Grid,
-    decode,
-    text_grid,
-    workbook_grid,
-)
-from coursekit.datasets.columns import MISSING, Cell, Column
-from coursekit.datasets.layout import check_no_totals, check_not_spaced, named_columns
+from coursekit.datasets import layout
+from coursekit.datasets.cells import MISSING, SAVE_AGAIN
+from coursekit.datasets.columns import Column
+from coursekit.datasets.delimited import Delimited
+from coursekit.datasets.workbook import sheet_rows
 
+MAX_MEGABYTES = 20
 Source = str | os.PathLike[str] | IO[str] | IO[bytes]
 
 
@@ -52,39 +49,62 @@ def read_table(
     """
     if decimal not in (None, ".", ","):
         raise ValueError(f"decimal={decimal!r} is not a decimal mark. Use '.' or ','.")
-    if separator is not None and len(separator) != 1:
-        raise ValueError(f"separator={separator!r} must be one character, such as ';' or '\\t'.")
-    grid = _grid(_content(source), sheet, separator, encoding)
-    cells, rows = named_columns(grid, header_row)
-
-    as_text = _text_columns(text, list(cells))
-    if separator is None and grid.separator and not as_text:
-        check_not_spaced(cells)
+    if separator is not None and not (len(separator) == 1 and separator.isascii()):
+        raise ValueError(f"separator={separator!r} must be one ASCII character, such as ';'.")
+    content = _content(source)
+    if isinstance(content, bytes) and content.startswith(b"PK\x03\x04"):
+        file, rows = None, sheet_rows(content, sheet)
+    else:
+        start = header_row if isinstance(header_row, int) else 1
+        file = Delimited(_text(content, sheet, encoding), separator, start)
+        rows = file.first_rows
+    top, body = layout.header_and_body(rows, header_row)
+    header = rows[top]
+    if file:
+        if layout.has_row_labels(header, body, file.separator, file.starts_quoted):
+            header = ["", *header]
+        layout.check_row_lengths(header, file.widths.loc[min(body) :], file.separator)
+    names = layout.column_names(header, top, body)
+    as_text = _text_columns(text, list(names.values()))
     markers = MISSING | set(_listed(missing))
-    columns = [
-        Column(name, cells[name], rows, frozenset({""}))
-        if name in as_text
-        else Column(name, _on_one_line(cells[name]), rows, markers)
-        for name in cells
-    ]
-    numeric = [column for column in columns if column.name not in as_text and column.is_numeric]
-    # A column that holds only the likes of 1,234 follows the other columns, if they agree.
-    marks = {mark for column in numeric for mark in column.decimal_marks}
-    usual = min(marks) if len(marks) == 1 and grid.separator not in marks else None
-    strict = "," in marks or grid.separator == ";"
 
+    if file:
+        convert = [p for p, name in names.items() if name not in as_text and markers == MISSING]
+        cells, mark = file.read(body, convert, decimal)
+    else:
+        width = max(map(len, rows.values()))
+        padded = [row + [""] * (width - len(row)) for row in body.values()]
+        cells, mark = pd.DataFrame(padded, index=list(body), dtype=object), "."
+    layout.check_unnamed_are_empty(cells, names, top)
+    if file and separator is None and not as_text and len(names) == 1:
+        layout.check_one_column(names[min(names)], body)
+
+    table = {name: cells[place] for place, name in names.items()}
+    columns = [
+        Column(name, column, None if name in as_text else markers)
+        for name, column in table.items()
+        if column.dtype == object
+    ]
+    marks = {mark for column in table.values() if column.dtype == float}
+    table |= _interpreted(columns, marks, decimal, file.separator if file else None)
+    layout.check_no_totals(frame := pd.DataFrame(table))
+    return frame.reset_index(drop=True)
+
+
+def _interpreted(
+    columns: list[Column], marks: set[str], decimal: str | None, separator: str | None
+) -> dict[str, pd.Series]:
+    """The columns as numbers, labels or text, in a file whose other columns have these `marks`."""
+    numeric = [column for column in columns if column.is_numeric]
+    # A column that holds only the likes of 1,234 follows the other columns, if they agree.
+    marks = marks.union(*(column.decimal_marks for column in numeric))
+    usual = min(marks) if len(marks) == 1 and separator not in marks else None
+    strict = "," in marks or separator == ";"
     read = {column.name: column.as_numbers(decimal, usual, strict) for column in numeric}
     for column in columns:
         if column.name not in read:
-            read[column.name] = column.as_text() if column.name in as_text else column.as_labels()
-    table = pd.DataFrame(read, columns=list(cells))
-    check_no_totals(table, rows)
-    return table
-
-
-def _on_one_line(cells: list[Cell]) -> list[Cell]:
-    """Only text that is kept as it is written keeps its line breaks."""
-    return [" ".join(c.split()) if isinstance(c, str) and "\n" in c else c for c in cells]
+            read[column.name] = column.as_text() if column.is_text else column.as_labels()
+    return read
 
 
 def _content(source: Source) -> str | bytes:
@@ -113,16 +133,19 @@ def _content(source: Source) -> str | bytes:
     return content
 
 
-def _grid(
-    content: str | bytes, sheet: str | None, separator: str | None, encoding: str | None
-) -> Grid:
-    if isinstance(content, bytes) and content.startswith(b"PK\x03\x04"):
-        return workbook_grid(content, sheet)
+def _text(content: str | bytes, sheet: str | None, encoding: str | None) -> str:
     if isinstance(content, bytes) and content.startswith((b"\xd0\xcf\x11\xe0", b"%PDF")):
         raise ValueError(f"This is an old .xls file, a locked workbook or a PDF. {SAVE_AGAIN}")
     if sheet is not None:
         raise ValueError("sheet= is for .xlsx workbooks, and this file is not one.")
-    return text_grid(content if isinstance(content, str) else decode(content, encoding), separator)
+    if isinstance(content, str):
+        return content
+    # Left to choose among all encodings, detectors often misread the accents of a short table.
+    allowed = [encoding] if encoding else ["utf_8", "utf_16", "cp1252"]
+    text = charset_normalizer.from_bytes(content, cp_isolation=allowed, threshold=100).best()
+    if text is None:
+        raise ValueError(f"The file is not {' or '.join(allowed)} text. {SAVE_AGAIN}")
+    return str(text)
 
 
 def _text_columns(text: Iterable[str] | bool, names: list[str]) -> list[str]:
