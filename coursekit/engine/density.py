@@ -1,8 +1,10 @@
-"""A Gaussian kernel density estimate and its modes, quickly and without false ones.
+"""A Gaussian kernel density estimate and its modes and valleys, quickly and without false ones.
 
 A mode is where the density's slope turns from rising to falling. The slope is found on a fine
 grid by the fast Fourier transform. The constants are in bandwidths.
 """
+
+from collections.abc import Callable, Iterator
 
 import numpy as np
 from scipy import fft
@@ -13,6 +15,8 @@ BINS_PER_BANDWIDTH = 4
 MAX_SPAN = 50_000
 # A slope below this share of the density's height is flat: its sign is only rounding.
 FLAT = 1e-6
+# A dip below this share of its peak's height is within the error of the coarser calculation.
+SHALLOW = 1e-4
 
 
 def heights(x: np.ndarray, bandwidth: float, at: np.ndarray) -> np.ndarray:
@@ -53,15 +57,128 @@ def count_peaks(samples: np.ndarray, bandwidth: float) -> np.ndarray:
     Random data have no flat stretches, so a coarser calculation serves. It can differ from
     `peaks` only for a row that gains or loses a mode within 0.05% of this bandwidth.
     """
-    positions = _close_gaps(samples, bandwidth)
-    steps = 32
-    rows = max(1, int(2**17 / (steps * (positions[:, -1].max() + REACH))))  # Stay in the cache.
     counts = []
-    for start in range(0, len(positions), rows):
-        spectrum, size = _spectrum(positions[start : start + rows], terms=4)
-        rising = _on_grid(spectrum, size, 1, steps) > 1e-12 * samples.shape[1]
-        counts.append(np.count_nonzero(_turns(rising), axis=1))
+    for _, slope in _curves(samples, bandwidth, derivative=1, steps=32):
+        counts.append(np.count_nonzero(_turns(slope > 1e-12 * samples.shape[1]), axis=1))
     return np.concatenate(counts)
+
+
+def valley_depths(samples: np.ndarray, bandwidth: float, k: int, fewest: int) -> np.ndarray:
+    """For each row, the depth of its k-th valley, or 0 if it has fewer than k.
+
+    Cut the row at its deepest valley that has `fewest` values on each side, then at the deepest
+    such valley within any piece, and so on. A valley's depth is sqrt(peak) - sqrt(floor), where
+    the peak is the lower of the highest points to its left and right. Heights are in values per
+    bandwidth. Like counts, their square roots are about equally noisy at any height.
+    """
+    steps, depths = 8, []
+    for positions, height in _curves(samples, bandwidth, derivative=0, steps=steps):
+        cells = (positions * steps).astype(np.intp) + 1
+        cells += height.shape[1] * np.arange(len(height))[:, np.newaxis]
+        below = np.bincount(cells.ravel(), minlength=height.size).reshape(height.shape).cumsum(1)
+        # Only the turning points and the two ends matter, and there are few of them.
+        falling = np.diff(height, axis=1) < 0
+        keep = np.ones(height.shape, dtype=bool)
+        keep[:, 1:-1] = falling[:, :-1] != falling[:, 1:]
+        roots = np.sqrt(np.maximum(_packed(height, keep, fill=0), 0))
+        depths.append(_last_cut(roots, _packed(below, keep, samples.shape[1]), k, fewest))
+    return np.concatenate(depths)
+
+
+def valley_bandwidth(x: np.ndarray, k: int, fewest: int, step: float, distinct: int) -> float:
+    """The bandwidth at which the k-th valley closes, or 0 if it never opens."""
+    return smallest_bandwidth(
+        lambda h: valley_depths(x[np.newaxis], h, k, fewest)[0] > 0,
+        enough=float(inner_width(x, fewest)),
+        precision=0.005,
+        # Below this there are only the gaps between neighbouring values to find.
+        floor=step * max(0.25, distinct / 1000),
+    )
+
+
+def smallest_bandwidth(
+    is_too_small: Callable[[float], bool], enough: float, precision: float, floor: float = 0
+) -> float:
+    """Halve a bandwidth until it is too small, then close in. It is 0 if `floor` comes first."""
+    too_small = enough
+    while not is_too_small(too_small):
+        too_small /= 2
+        if too_small < floor:
+            return 0.0
+    enough = 2 * too_small
+    while enough - too_small > precision * enough:
+        h = (too_small + enough) / 2
+        too_small, enough = (h, enough) if is_too_small(h) else (too_small, h)
+    return enough
+
+
+def spread_ties(x: np.ndarray, tolerance: float) -> tuple[np.ndarray, float, int]:
+    """Undo rounding: the sorted values, each set of ties spread evenly over one step.
+
+    Also returns that step, the median gap between distinct values, and how many those are.
+    """
+    ordered = np.sort(x)
+    starts = np.flatnonzero(np.diff(ordered, prepend=-np.inf) > tolerance)
+    step = float(np.quantile(np.diff(ordered[starts]), 0.5, method="lower"))
+    ties = np.diff(starts, append=len(x))
+    place = (np.arange(len(x)) - np.repeat(starts, ties) + 0.5) / np.repeat(ties, ties)
+    return np.sort(ordered + step * (place - 0.5)), step, len(starts)
+
+
+def fold(values: np.ndarray, low: float, high: float) -> np.ndarray:
+    """Reflect values back between two walls, as often as it takes."""
+    while values.min() < low or values.max() > high:
+        values = np.where(values < low, low + (low - values), values)
+        values = np.where(values > high, high - (values - high), values)
+    return values
+
+
+def inner_width(samples: np.ndarray, fewest: int) -> np.ndarray:
+    """The distance from each row's `fewest`-th smallest value to its `fewest`-th largest."""
+    ordered = np.sort(samples, axis=-1)
+    return ordered[..., -fewest] - ordered[..., fewest - 1]
+
+
+def _last_cut(roots: np.ndarray, below: np.ndarray, k: int, fewest: int) -> np.ndarray:
+    """Make k cuts in each row of turning points, which have `below` values to their left."""
+    is_valley = (roots <= np.roll(roots, 1, axis=1)) & (roots <= np.roll(roots, -1, axis=1))
+    # How many values lie to the left of the start, and of the end, of each point's piece.
+    start, end = np.zeros_like(below), np.full_like(below, below[0, -1])
+    for _ in range(k):
+        # Lifting each piece above the one before restarts the running maximum there.
+        lift = np.cumsum(np.diff(start, axis=1, prepend=0) > 0, axis=1) * (roots.max() + 1)
+        left = np.maximum.accumulate(roots + lift, axis=1) - lift
+        right = np.maximum.accumulate((roots - lift)[:, ::-1], axis=1)[:, ::-1] + lift
+        peak = np.minimum(left, right)
+        counted = is_valley & (below - start >= fewest) & (end - below >= fewest)
+        depth = np.where(counted & (roots**2 < (1 - SHALLOW) * peak**2), peak - roots, 0)
+        deepest, cut = depth.max(axis=1), depth.argmax(axis=1, keepdims=True)
+        if not deepest.any():
+            break
+        at, is_after = np.take_along_axis(below, cut, axis=1), np.arange(roots.shape[1]) > cut
+        start = np.where(is_after, np.maximum(start, at), start)
+        end = np.where(is_after, end, np.minimum(end, at))
+    return deepest
+
+
+def _packed(values: np.ndarray, keep: np.ndarray, fill: float) -> np.ndarray:
+    """Each row's kept values, moved to the left and padded to one length."""
+    lengths = np.count_nonzero(keep, axis=1)[:, np.newaxis]
+    packed = np.full((len(values), lengths.max()), fill, dtype=values.dtype)
+    packed[np.arange(lengths.max()) < lengths] = values[keep]
+    return packed
+
+
+def _curves(
+    samples: np.ndarray, bandwidth: float, derivative: int, steps: int
+) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """The rows' positions and their curves on a grid, a few rows at a time."""
+    positions = _close_gaps(samples, bandwidth)
+    rows = max(1, int(2**17 / (steps * (positions[:, -1].max() + REACH))))  # Stay in the cache.
+    for start in range(0, len(positions), rows):
+        block = positions[start : start + rows]
+        spectrum, size = _spectrum(block, terms=4)
+        yield block, _on_grid(spectrum, size, derivative, steps)
 
 
 def _turns(rising: np.ndarray) -> np.ndarray:

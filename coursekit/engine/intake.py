@@ -14,12 +14,19 @@ from coursekit.engine.samples import Group, Origin, Sample, columns_of, width_of
 LARGEST, SMALLEST = 1e60, 1e-60
 
 
-def as_sample(data: Sequence[Any], paired: bool = False, least: int = 2) -> Sample:
-    """Check the data arguments of a method. Each is one group, unless they are paired."""
+def as_sample(
+    data: Sequence[Any], paired: bool = False, least: int = 2, any_size: bool = False
+) -> Sample:
+    """Check the data arguments of a method. Each is one group, unless they are paired.
+
+    `any_size` is for a method that takes no powers of the data.
+    """
     if not data:
         raise TypeError("No data were given. Pass a list, an array, a column or a table.")
     names = ["The sample"] if len(data) == 1 else [f"Sample {i + 1}" for i in range(len(data))]
-    parts = tuple(_checked(part, name, least) for part, name in zip(data, names, strict=True))
+    parts = tuple(
+        _checked(part, name, least, any_size) for part, name in zip(data, names, strict=True)
+    )
     if not check_flag(paired, "paired"):
         return tuple(_group([part], [given]) for part, given in zip(parts, data, strict=True))
     _check_pairing(parts)
@@ -52,7 +59,7 @@ def _group(parts: Sequence[Data], given: Sequence[Any]) -> Group:
     return Group((*parts,), origin=Origin(index), library=library if is_converted else "")
 
 
-def _checked(data: Any, name: str, least: int) -> Data:
+def _checked(data: Any, name: str, least: int, any_size: bool) -> Data:
     part = _as_data(data, name)
     if len(part) < least or width_of(part) == 0:
         count = len(part) if width_of(part) else 0
@@ -75,6 +82,8 @@ def _checked(data: Any, name: str, least: int) -> Data:
             f"{name} has {_values(infinite, 'infinite')}{_where(part, infinite)}. "
             "Look for a division by zero or a log of zero, and correct or remove those rows."
         )
+    if any_size:
+        return part
     size = next(size for size in sizes if size and not SMALLEST <= size <= LARGEST)
     raise ValueError(
         f"{name} has a column whose largest size is {size:.3g}, outside the limits of {SMALLEST:g} "

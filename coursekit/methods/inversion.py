@@ -58,7 +58,7 @@ def values_not_rejected(
     is_open = math.isinf(low) or math.isinf(high)
     notes = ("It is open at one end. A two-sided test of enough data gives both.",) * is_open
     name = "the values that the test does not reject"
-    return Interval(low, high, level, "test", name, estimate, label, notes)
+    return Interval(float(low), float(high), level, "test", name, float(estimate), label, notes)
 
 
 def _effect(null: Null, statistic: Statistic | None) -> tuple[str, float]:

@@ -1,25 +1,93 @@
-"""How many modes? Kernel density estimates and Silverman's test (chapter 13)."""
+"""How many modes? Kernel density estimates, and two tests that rest on them (chapter 13).
 
+Both tests smooth the data just enough to leave k modes, and draw from that null world.
+"""
+
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from coursekit.engine import density
 from coursekit.engine.aliases import Floats, Seed
 from coursekit.engine.batches import as_seed, replicate
-from coursekit.engine.checks import check_count, check_number, check_reps
-from coursekit.engine.density import count_peaks, heights, peaks, plotting_grid
+from coursekit.engine.checks import check_count, check_number, check_reps, choose
 from coursekit.engine.intake import as_sample
 from coursekit.engine.replicates import Replicates
 from coursekit.engine.samples import Group, middle
 from coursekit.methods.p_values import monte_carlo_error, p_value
 from coursekit.methods.testing import HypothesisTest
-from coursekit.reports.text import Result, listed, number
+from coursekit.reports import modes as report
+from coursekit.reports.text import Result
 from coursekit.schemes import Smoothed
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+
+
+def silverman_test(group: Group, k: int, reps: int, seed: int) -> "MultimodalityTest":
+    """Efron and Tibshirani, section 16.5: does it take unusual smoothing to leave k modes?"""
+    (x,) = group.columns
+    h = critical_bandwidth(x, k)
+    # Measured in bandwidths from their middle, the data are the same whatever their units.
+    world = Smoothed(bandwidth=1, shrink=True).plain(Group(((x - middle(x)) / h,)))
+    counts = replicate(lambda batch: density.count_peaks(batch.columns[0], 1), world, reps, seed)
+    # A resample needs a larger bandwidth than h just when it has more than k modes at h.
+    null = Replicates(counts, observed=k + 1)
+    p = p_value(null, "greater")
+    se = monte_carlo_error(p, null)
+    fields = report.silverman(len(x), k, h, counts)
+    return MultimodalityTest(statistic=h, p_value=p, p_value_se=se, **fields)
+
+
+def valley_test(group: Group, k: int, reps: int, seed: int) -> "MultimodalityTest":
+    """With half the smoothing that leaves k sizeable modes, is the extra valley unusually deep?"""
+    (raw,), n = group.columns, group.n
+    fewest = max(3, math.ceil(n / max(10, 2 * (k + 1))))  # The values that a mode must hold.
+    if n < (k + 1) * fewest:
+        raise ValueError(report.too_few(n, k, fewest))
+    x, step, distinct = density.spread_ties(raw - middle(raw), group.rounding[0])
+    h = density.valley_bandwidth(x, k, fewest, step, distinct)
+
+    def depths(batch: Any) -> Floats:
+        # Folding the noise back at the data's ends keeps a flat top from becoming a dome.
+        folded = density.fold(batch.columns[0], x.min() / h, x.max() / h)
+        # Restore the width of the middle, not the variance, which one stray could decide.
+        scale = density.inner_width(x / h, fewest) / density.inner_width(folded, fewest)
+        return density.valley_depths(folded * scale.clip(0.5, 2)[:, np.newaxis], 0.5, k, fewest)
+
+    depth, null, p, se = 0.0, None, 1.0, 0.0  # If no bandwidth gives an extra valley.
+    if h > 0:
+        depth = float(density.valley_depths(x[np.newaxis], h / 2, k, fewest)[0])
+        null = replicate(depths, Smoothed(bandwidth=1).plain(Group((x / h,))), reps, seed)
+        p = p_value(replicates := Replicates(null, depth), "greater")
+        se = monte_carlo_error(p, replicates)
+    fields = report.valleys(n, k, h, null, fewest, step if distinct < n else None)
+    return MultimodalityTest(statistic=depth, p_value=p, p_value_se=se, **fields)
+
+
+def multimodality_test(
+    data: Any, modes: int = 1, *, method: str = "valleys", reps: int = 10_000, rng: Seed = None
+) -> "MultimodalityTest":
+    """Test whether a population has at most this many modes.
+
+    "silverman" is the textbook test, whose statistic is the critical bandwidth. Strays in a tail,
+    a flat top and rounding all fool it. "valleys" counts a mode only if it holds a tenth of the
+    data (for `modes` above 4, half an equal share) and at least 3 values. Its statistic is the
+    depth of the extra valley.
+
+    >>> import coursekit as ck
+    >>> stamps = ck.datasets.load("stamps").thickness
+    >>> ck.multimodality_test(stamps, reps=1000, rng=1).p_value < 0.01
+    True
+    >>> round(ck.multimodality_test(stamps, method="silverman", reps=1000, rng=1).statistic, 5)
+    0.00673
+    """
+    reps, seed, k = check_reps(reps), as_seed(rng), check_count(modes, "modes")
+    tests = {"valleys": valley_test, "silverman": silverman_test}
+    return tests[choose(method, tests, "method")](_varied_column(data, k), k, reps, seed)
 
 
 def kernel_density(data: Any, bandwidth: float) -> "KernelDensity":
@@ -54,62 +122,10 @@ def critical_bandwidth(data: Any, modes: int = 1) -> float:
     >>> round(ck.critical_bandwidth(ck.datasets.load("stamps").thickness, modes=1), 5)
     0.00673
     """
-    group, k = _one_column(data), check_count(modes, "modes")
-    _check_enough_values(group, k)
-    (x,) = group.columns
-    # The range is always enough. Halve it until there are too many modes, then close in.
-    too_small = float(np.ptp(x))
-    while len(peaks(x, too_small)) <= k:
-        too_small /= 2
-    enough = 2 * too_small
-    while enough - too_small > 1e-6 * enough:
-        h = (too_small + enough) / 2
-        too_small, enough = (too_small, h) if len(peaks(x, h)) <= k else (h, enough)
-    return enough
-
-
-def multimodality_test(
-    data: Any, modes: int = 1, *, reps: int = 10_000, rng: Seed = None
-) -> "MultimodalityTest":
-    """Silverman's test of whether a population has at most this many modes.
-
-    If it has more, a large bandwidth is needed to smooth them away. So the statistic is the
-    critical bandwidth, and the null world is the density estimate at that bandwidth.
-
-    >>> import coursekit as ck
-    >>> test = ck.multimodality_test(ck.datasets.load("stamps").thickness, reps=1000, rng=1)
-    >>> round(test.statistic, 5), test.p_value < 0.01
-    (0.00673, True)
-    """
-    reps, seed, k = check_reps(reps), as_seed(rng), check_count(modes, "modes")
-    (x,) = _one_column(data).columns
-    h = critical_bandwidth(data, k)
-    # Measured in bandwidths from their middle, the data are the same whatever their units.
-    standardised = Group(((x - middle(x)) / h,))
-    null_world = Smoothed(bandwidth=1, shrink=True).plain(standardised)
-    counts = replicate(lambda batch: count_peaks(batch.columns[0], 1), null_world, reps, seed)
-    # A resample needs a larger bandwidth than h just when it has more than k modes at h.
-    # Having exactly k is not extreme: the data themselves have k there.
-    null = Replicates(counts, observed=k + 1)
-    p = p_value(null, "greater")
-    se = monte_carlo_error(p, null)
-    return MultimodalityTest(
-        statistic=h,
-        p_value=p,
-        p_value_se=se,
-        null_distribution=counts,
-        alternative="greater",
-        title=f"Silverman's test, from {len(x):,} observations",
-        null_hypothesis=f"the population has {'one mode' if k == 1 else f'at most {k} modes'}",
-        label="critical bandwidth",
-        basis=f"It rests on {reps:,} smoothed resamples, of which {np.sum(counts > k):,} had more "
-        f"than {_modes(k)} at that bandwidth.",
-        notes=(
-            "The test is often conservative: a large p-value does not rule out more modes. "
-            "But long tails or a flat top can give a small one, so plot the data.",
-        ),
-        modes=k,
-    )
+    k = check_count(modes, "modes")
+    (x,) = _varied_column(data, k).columns
+    widest = float(np.ptp(x))
+    return density.smallest_bandwidth(lambda h: len(density.peaks(x, h)) > k, widest, 1e-6)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -126,65 +142,49 @@ class KernelDensity(Result):
 
     def __call__(self, at: Any) -> Any:
         points = np.asarray(at, dtype=float)
-        density = heights(self.data, self.bandwidth, points.ravel()).reshape(points.shape)
-        return density if points.ndim else float(density)
+        heights = density.heights(self.data, self.bandwidth, points.ravel()).reshape(points.shape)
+        return heights if points.ndim else float(heights)
 
     @cached_property
     def modes(self) -> Floats:
         """Where the peaks are, from left to right."""
-        found = peaks(self.data, self.bandwidth)
+        found = density.peaks(self.data, self.bandwidth)
         found.flags.writeable = False
         return found
 
     @property
     def grid(self) -> Floats:
         """Points at which to draw the curve, close enough together to show every peak."""
-        return np.union1d(plotting_grid(self.data, self.bandwidth), self.modes)
+        return np.union1d(density.plotting_grid(self.data, self.bandwidth), self.modes)
 
     def summary(self) -> list[str]:
-        places = [number(mode, self.bandwidth, digits=2) for mode in self.modes[:10]]
-        places += [f"{len(self.modes) - 10:,} more places"] * (len(self.modes) > 10)
-        return [
-            f"Kernel density estimate, from {len(self.data):,} observations",
-            f"With bandwidth {number(self.bandwidth)} it has {_modes(len(self.modes))}, "
-            f"at {listed(places)}.",
-        ]
+        return report.estimate(len(self.data), self.bandwidth, self.modes)
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw the curve, with the data below it and a pointer at each mode."""
-        from coursekit import plots
-
-        grid = self.grid
-        return plots.density(grid, self(grid), data=self.data, modes=self.modes, ax=ax)
+        return report.plot_estimate(self, ax)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class MultimodalityTest(HypothesisTest):
-    """The result of `multimodality_test`.
+    """The result of `multimodality_test`. Its null world was smoothed with `bandwidth`.
 
-    `statistic` is the critical bandwidth. `null_distribution` holds each resample's number of
-    modes at that bandwidth, so the extreme resamples are those with more than `modes`.
+    For "valleys", `statistic` and `null_distribution` are depths. For "silverman", `statistic` is
+    the critical bandwidth, and `null_distribution` holds each resample's number of modes there.
 
     >>> import coursekit as ck
-    >>> test = ck.multimodality_test([1, 2, 3, 11, 12, 13], reps=99, rng=1)
+    >>> test = ck.multimodality_test([1, 2, 3, 11, 12, 13], method="silverman", reps=99, rng=1)
     >>> test.p_value == (int(sum(test.null_distribution > test.modes)) + 1) / 100
     True
     """
 
     modes: int = 1
+    method: str = "valleys"
+    bandwidth: float = 0.0
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
-        """Draw the resamples' numbers of modes, with those above the hypothesis shaded."""
-        from coursekit import plots
-
-        label = f"Modes at bandwidth {number(self.statistic)}"
-        ax = plots.null_distribution(
-            self.null_distribution, self.modes + 0.5, "greater", label=label, ax=ax
-        )
-        # What was observed is a bandwidth, so the line marks the hypothesis instead.
-        ax.lines[-1].set_label(f"limit of {_modes(self.modes)}")
-        ax.locator_params(axis="x", integer=True)
-        return plots.legend(ax)
+        """Draw the resamples' depths, or their numbers of modes, with the extreme ones shaded."""
+        return report.plot_test(self, ax)
 
     @property
     def _scale(self) -> float:
@@ -192,23 +192,15 @@ class MultimodalityTest(HypothesisTest):
 
 
 def _one_column(data: Any) -> Group:
-    (group,) = as_sample([data])
+    (group,) = as_sample([data], any_size=True)
     if len(group.raw_columns) != 1:
-        raise ValueError(
-            f"Modes are counted in one column, and this table has {len(group.raw_columns)}. "
-            "Choose one, as in table['thickness']."
-        )
+        raise ValueError(report.not_one_column(len(group.raw_columns)))
     return group
 
 
-def _check_enough_values(group: Group, k: int) -> None:
+def _varied_column(data: Any, k: int) -> Group:
+    group = _one_column(data)
     distinct = 1 + int(np.sum(np.diff(np.sort(group.columns[0])) > group.rounding[0]))
     if distinct <= k:
-        raise ValueError(
-            f"The data have {distinct} distinct value{'s' * (distinct > 1)}, so no bandwidth gives "
-            f"more than {_modes(k)}. Modes need measurements with more distinct values than that."
-        )
-
-
-def _modes(count: int) -> str:
-    return f"{count:,} mode{'s' * (count != 1)}"
+        raise ValueError(report.too_few_distinct(distinct, k))
+    return group

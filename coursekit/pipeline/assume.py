@@ -165,9 +165,8 @@ def _for_an_interval(variables: Variables, name: str) -> Hypothesis | None:
     if name == "t" or y.levels is None:
         return Hypothesis("mu", "")
     share = variables.is_success[y.values].mean()
-    return Hypothesis(
-        "p of success", "", float(np.clip(share, 0.5 / variables.n, 1 - 0.5 / variables.n))
-    )
+    p = float(np.clip(share, 0.5 / variables.n, 1 - 0.5 / variables.n))
+    return Hypothesis("p of success", "", p, np.array([1 - p, p]))
 
 
 def _chi_square(variables: Variables, null: Hypothesis | None) -> theory.TheoryTest:

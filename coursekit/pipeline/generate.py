@@ -129,7 +129,7 @@ class Generated(Step):
     def _basis(self) -> str:
         sample = self.variables.sample(self._in_groups)
         if self.null:
-            return f"{self.reps:,} {self._null(sample).describe()}"
+            return f"{self.reps:,} {self.null.describe(self._null(sample), self.variables)}"
         each = " within each group" * (self._in_groups and self.design.is_simple)
         return f"{self.reps:,} resample{'s' * (self.reps > 1)} {self.design.describe(sample)}{each}"
 

@@ -81,6 +81,16 @@ class Hypothesis:
         null = SameDistribution if len(sample) > 1 else Independent
         return null(sample, self.claim, design, with_replacement=self.type == "bootstrap")
 
+    def describe(self, null: Null, variables: Variables) -> str:
+        """What the draws are, to follow their number."""
+        if self.type != "permute":
+            return null.describe()
+        names = listed([repr(name) for name in self.permuted or [variables.response.name]])
+        is_paired = self.kind == "paired independence"
+        how = "giving each difference a random sign" if is_paired else f"shuffling {names}"
+        design = BreakPairing(null.design).describe(null.data)
+        return f"resamples made by {how}" + f", in shuffles {design}" * bool(design)
+
     def distance(self, theta: Statistic) -> Statistic | None:
         """For one variable, t, z or chi-square as a distance from this null value."""
         assert theta.against is not None
@@ -131,7 +141,7 @@ class Hypothesis:
 
 class _Drawn(FromModel):
     def describe(self) -> str:
-        return "samples drawn with the hypothesised probabilities"
+        return "resamples drawn with the hypothesised probabilities"
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -148,6 +158,9 @@ class _Apart(Independent):
             )
         return self.data, _ShuffleColumns(self.design, self.variables, self.names)
 
+    def describe(self) -> str:
+        return f"shuffles of {listed([repr(name) for name in self.names])}"
+
     def check_tested_by(self, statistic: Statistic) -> None:
         pass
 
@@ -161,8 +174,6 @@ class _ShuffleColumns(Scheme):
     variables: Variables
     names: tuple[Any, ...]
 
-    draws = "shuffles"
-
     def plain(self, group: Group) -> Sampler:
         deals = BreakPairing(self.design).arrangements((group,))
         columns = {x.name: x.values.astype(float) for x in self.variables.explanatory}
@@ -175,9 +186,6 @@ class _ShuffleColumns(Scheme):
             return [Simulated(group, *self.variables.design(x), y)]
 
         return Sampler.plain(draw, group.n)
-
-    def describe(self, sample: Sample) -> str:
-        return f"of {listed([repr(name) for name in self.names])}"
 
 
 def hypothesize(variables: Variables, null: str, **values: Any) -> tuple[Variables, Hypothesis]:

@@ -100,7 +100,7 @@ class MovingBlocks(Blocks):
     """Join runs of `length` consecutive values, each starting at a random place.
 
     Leave out `length` to have it chosen from the series. The summary reports it, and so does
-    `fit.scheme.length`. With `circular=True` a run may wrap from the end of the series to its start.
+    `fit.scheme.length`. With `circular=True` a run may wrap from the series' end to its start.
 
     >>> import coursekit as ck
     >>> level = ck.datasets.load("luteinizing").level

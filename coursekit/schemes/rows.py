@@ -51,10 +51,12 @@ class FromOnePool(Ordinary):
 
     def sampler(self, sample: Sample, statistic: Statistic | None = None) -> Sampler:
         (pool,) = sample
-        each = [
-            (statistic and samplers.with_replacement(pool, n, statistic)) or with_replacement(pool, n)
-            for n in self.sizes
-        ]
+
+        def of_size(n: int) -> Sampler:
+            quick = statistic and samplers.with_replacement(pool, n, statistic)
+            return quick or with_replacement(pool, n)
+
+        each = [of_size(n) for n in self.sizes]
         return independently(each, self.turns)
 
     def describe(self, sample: Sample) -> str:

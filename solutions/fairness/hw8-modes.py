@@ -20,9 +20,11 @@ NULL = (
 P = "def mode_p_value(xs, h, k):\n    c = np.array([count_modes(x, h) for x in xs])\n    return "
 STOP = (
     "def first_not_rejected(x):\n"
-    "    p = lambda k: ck.multimodality_test(x, k, reps=999, rng=SEED).p_value\n"
+    "    test = lambda k: ck.multimodality_test(x, k, method='silverman', reps=999, rng=SEED)\n"
+    "    p = lambda k: test(k).p_value\n"
     "    return "
 )
+FIRST = STOP + "next(k for k in range(1, 20) if p(k) > 0.05)"
 SIZES = "def mode_sizes(x, h):\n    m = ck.kernel_density(x, h).modes\n    return "
 SHELF = "def shelf_sample(n, share, rng):\n    "
 PARTS = "\n    return np.append(rng.uniform(90, 100, k), rng.uniform(0, 90, n - k))"
@@ -51,7 +53,7 @@ CORRECT = {
         NULL + "m + (y - m + h * e) / np.sqrt(1 + h**2 / x.var(ddof=1))",
     ],
     "p-value": [P + "np.mean(np.append(c, k + 1) >= k + 1)", P + "1 - sum(c <= k) / (len(c) + 1)"],
-    "stopping": [STOP + "next(k for k in range(1, 20) if p(k) > 0.05)"],
+    "stopping": [FIRST, FIRST.replace("method='silverman', ", "")],
     "sizes": [
         SIZES + "np.histogram(x, [-np.inf, *(m[1:] + m[:-1]) / 2, np.inf])[0]",
         SIZES + "[sum(min(m, key=lambda t: abs(t - v)) == mode for v in x) for mode in m]",

@@ -10,7 +10,7 @@ from threadpoolctl import threadpool_info
 
 from coursekit.engine.batches import thread_count
 
-PAGE = Path(__file__).parents[2] / "book" / "guide" / "speed.md"
+GUIDE = Path(__file__).parents[2] / "book" / "guide"
 
 
 def row(*cells):
@@ -35,7 +35,11 @@ def warn_if_busy():
         print(f"The load average is {load:.1f}, so other work will distort these times.")
 
 
-def write(name, lines):
+def write(name, lines, page="speed.md"):
     start, end = f"<!-- {name} -->", f"<!-- end of {name} -->"
-    before, rest = PAGE.read_text().split(start)
-    PAGE.write_text("\n".join([before + start, "", *lines, "", end + rest.split(end)[1]]))
+    before, rest = (GUIDE / page).read_text().split(start)
+    (GUIDE / page).write_text("\n".join([before + start, "", *lines, "", end + rest.split(end)[1]]))
+
+
+def table(header, rows):
+    return [row(*map(str, cells)) for cells in [header, ["---"] * len(header), *rows]]

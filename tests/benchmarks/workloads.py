@@ -170,6 +170,9 @@ def permutation_tests(n):
     def sums(size, rng):  # the first group's sum ranks the shuffles as the difference does
         return shuffled(pool, size, rng)[:, : len(z)].sum(axis=1)
 
+    def t_values(size, rng):
+        return welch(*np.split(shuffled(pool, size, rng), [len(z)], axis=1))
+
     def products(size, rng):
         return shuffled(v, size, rng) @ u
 
@@ -177,10 +180,17 @@ def permutation_tests(n):
         "SciPy": batches(partial(scipy_permutation, (z, y), difference), n),
         "NumPy": batches(partial(numpy_test, sums, z.sum()), n),
     }
-    yield Workload("Permutation test, two means", n, our_test(ck.permutation_test, z, y), peers)
+    ours = our_test(ck.permutation_test, z, y, statistic="diff in means")
+    yield Workload("Permutation test, two means", n, ours, peers)
+    peers = {
+        "SciPy": batches(partial(scipy_permutation, (z, y), welch), n),
+        "NumPy": batches(partial(numpy_test, t_values, welch(z, y)), n),
+    }
+    yield Workload("Permutation test, default t", n, our_test(ck.permutation_test, z, y), peers)
     scipy = partial(scipy_permutation, (v,), lambda v, axis: v @ u, permutation_type="pairings")
     peers = {"SciPy": batches(scipy, n), "NumPy": batches(partial(numpy_test, products, v @ u), n)}
-    yield Workload("Permutation test, correlation", n, our_test(ck.permutation_test, xy), peers)
+    ours = our_test(ck.permutation_test, xy, statistic="correlation")
+    yield Workload("Permutation test, correlation", n, ours, peers)
 
 
 def exact_test(n):
@@ -192,7 +202,7 @@ def exact_test(n):
         return np.mean(pool[rows.reshape(-1, len(z))].sum(axis=1) >= z.sum() - 1e-12)
 
     scipy = batches(partial(scipy_permutation, (z, y), difference, n_resamples=np.inf), n)
-    ours = our_test(ck.permutation_test, z, y, exact=True)
+    ours = our_test(ck.permutation_test, z, y, statistic="diff in means", exact=True)
     yield Workload("Permutation test, exact", n, ours, {"SciPy": scipy, "NumPy": [numpy]})
 
 
@@ -270,7 +280,7 @@ def silverman(reps=1000, k=2):
         return np.mean([modes(y / np.sqrt(1 + h**2 / x.var()), h) > k for y in smoothed])
 
     def ours():
-        return ck.multimodality_test(x, modes=k, reps=reps, rng=1).p_value
+        return ck.multimodality_test(x, modes=k, method="silverman", reps=reps, rng=1).p_value
 
     yield Workload(f"Silverman's test, {reps:,} resamples", len(x), ours, {"SciPy": [loop]})
 

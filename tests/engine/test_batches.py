@@ -11,7 +11,7 @@ import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import coursekit as ck
-from coursekit.engine import engine
+from coursekit.engine import batches as engine
 
 X = np.random.default_rng(0).lognormal(size=1500)
 XY = np.column_stack([X, X[::-1]])

@@ -14,12 +14,13 @@ from coursekit.engine.leave_out import leave_each_out
 from coursekit.engine.omissions import replicates_and_omissions
 from coursekit.engine.resamples import Picked
 from coursekit.engine.samples import Group
-from coursekit.schemes import Ordinary
 from coursekit.engine.shortcuts import bits, blocks, counts, ranks, shuffled
 from coursekit.engine.shortcuts.sums import weighted_sums
 from coursekit.engine.shortcuts.urns import Urn
+from coursekit.methods.permutation import shuffle_for
+from coursekit.schemes import Ordinary
+from coursekit.schemes.rows import FromOnePool
 from coursekit.statistics import NAMED, prepare
-from coursekit.methods.permutation import prepare_shuffle
 
 ALPHA = 1e-5  # a right shortcut fails one of the few hundred checks on under 1% of seeds
 
@@ -75,8 +76,22 @@ def assert_alike(fast, plain):
     assert stats.levene(fast, plain).pvalue > ALPHA
 
 
+def shuffle_of(data, statistic, paired):
+    null, theta = shuffle_for(as_sample(data, paired, 1), statistic, Ordinary(), paired)
+    return null.trial(statistic and theta)[1:]
+
+
+def all_plain(theta, world, shuffle):
+    ways = shuffle.arrangements(world)
+    return theta(*shuffle.arranger(world)(ways.numbered(np.arange(ways.count))))
+
+
+def replay(sample, theta, sampler, scheme, reps, seed):
+    return replicates_and_omissions(theta, sampler, [*map(scheme.units, sample)], reps, seed)
+
+
 def fast_replicates(x, statistic, scheme, reps=100_000):
-    sample, theta = scheme.prepare(*prepare(as_sample([x]), statistic))
+    sample, theta, scheme = scheme.prepare(*prepare(as_sample([x]), statistic))
     assert scheme.shortcut(sample[0], theta) is not None
     return replicate(theta, scheme.sampler(sample, theta), reps, 1)
 
@@ -197,7 +212,7 @@ def test_sums_in_pieces_are_the_matrix_product(size, n, rng):
 def test_sums_of_powers_give_the_plain_answers(name, n, change, rng):
     theta, x = NAMED[name], change(skewed(n))
     group = Group((x, change(skewed(n) + skewed(n, 1))) if theta.columns == 2 else (x,))
-    theta = theta.with_error() if theta.error and theta.columns == 1 else theta
+    theta = theta.with_se() if theta.se and theta.columns == 1 else theta
     sampler = Ordinary().shortcut(group, theta)
     (fast,) = sampler.draw(300, rng)
     rows = np.tile(np.arange(n), 300).repeat(fast.counts().ravel()).reshape(300, n)
@@ -219,7 +234,7 @@ def test_sums_of_powers_give_the_plain_answers(name, n, change, rng):
 def test_leaving_out_gives_the_plain_answers(name, function, clustered, change):
     x, labels = change(skewed(21)), np.arange(21) % 8 if clustered else np.arange(21)
     scheme = ck.Clusters(labels) if clustered else Ordinary()
-    values, _ = leave_each_out((Group((x,)),), NAMED[name], scheme)
+    values, _ = leave_each_out((group := Group((x,)),), NAMED[name], [scheme.units(group)])
     expected = [function(x[labels != label]) for label in np.unique(labels)]
     np.testing.assert_allclose(values, expected, rtol=1e-6)
 
@@ -253,10 +268,9 @@ def test_random_blocks_leave_an_outlier_to_the_plain_path():
 def test_listed_sums_are_the_plain_arrangements(sizes, change):
     paired = sizes == "paired"
     z, y = np.split(change(skewed(18 if paired else sum(sizes))), [9 if paired else sizes[0]])
-    _, theta, shuffle = prepare_shuffle(as_sample([z, y], paired, 1), "diff in means", paired)
-    assert shuffle.listing(theta) is not None
-    plain = theta(*shuffle.apply(shuffle.numbered(np.arange(shuffle.count))))
-    fast = shuffle.enumerate(theta)
+    theta, world, shuffle = shuffle_of([z, y], "diff in means", paired)
+    assert shuffle.quick_listing(world, theta) is not None
+    plain, fast = all_plain(theta, world, shuffle), shuffle.every(world, theta)
     np.testing.assert_allclose(np.sort(fast), np.sort(plain), rtol=0, atol=1e-14 * np.ptp(plain))
 
 
@@ -333,7 +347,7 @@ def test_strata_and_clusters_match_the_list_of_all_resamples():
 
 def test_drawing_fewer_rows_than_the_pool_has():
     theta = NAMED["var"]
-    fast = replicate(theta, Ordinary().drawing(Group((X,)), 3, theta), 100_000, 1)
+    fast = replicate(theta, FromOnePool((3,)).sampler((Group((X,)),), theta), 100_000, 1)
     assert_draws_from(fast, np.var(list(product(X, repeat=3)), axis=1, ddof=1))
 
 
@@ -354,7 +368,7 @@ SERIES = np.convolve(skewed(403), np.ones(4), "valid")
     ids=lambda value: "" if isinstance(value, np.ndarray) else str(value),
 )
 def test_larger_bootstraps_match_the_plain_path(x, statistic, scheme):
-    sample, theta = scheme.prepare(*prepare(as_sample([x]), statistic))
+    sample, theta, scheme = scheme.prepare(*prepare(as_sample([x]), statistic))
     plain = replicate(theta, scheme.sampler(sample), 6000, 2)
     assert_alike(fast_replicates(x, statistic, scheme, 20_000), plain)
 
@@ -366,30 +380,33 @@ def test_larger_bootstraps_match_the_plain_path(x, statistic, scheme):
         ([X[:2] > 0, X[2:] > 3], "diff in props", False),
         ([np.arange(42) % 5, np.array([1.0, 8, 2])], "t", False),
         ([X, X[::-1] / 2], "diff in means", True),
+        ([X, X[::-1] / 2], None, True),
+        ([X[::2], X[1::2]], None, False),
+        ([np.column_stack([X[:6], X[:6] % 7])], None, False),
         ([np.column_stack([X[:6], X[:6] % 7])], "correlation", False),
         ([np.column_stack([X[:6], X[:6] % 7])], "slope", False),
     ],
 )
 def test_random_shuffles_match_the_list_of_all_arrangements(data, statistic, paired):
-    _, theta, shuffle = prepare_shuffle(as_sample(data, paired), statistic, paired)
-    everything = theta(*shuffle.apply(shuffle.numbered(np.arange(shuffle.count))))
-    assert_draws_from(replicate(theta, shuffle.shortcut(theta), 50_000, 1), everything)
+    theta, world, shuffle = shuffle_of(data, statistic, paired)
+    everything = all_plain(theta, world, shuffle)
+    assert_draws_from(replicate(theta, shuffle.quick_draws(world, theta), 50_000, 1), everything)
 
 
 @pytest.mark.parametrize("x", [SERIES, np.minimum(SERIES // 4, 3)], ids=["distinct", "tied"])
 @pytest.mark.parametrize("paired", [False, True])
 def test_larger_shuffles_match_the_plain_path(x, paired):
     data = np.split(x, [200 if paired else 70])
-    _, theta, shuffle = prepare_shuffle(as_sample(data, paired), "t", paired)
-    plain = replicate(theta, shuffle.sampler(), 10_000, 2)
-    assert_alike(replicate(theta, shuffle.shortcut(theta), 20_000, 1), plain)
+    theta, world, shuffle = shuffle_of(data, "t", paired)
+    plain = replicate(theta, shuffle.sampler(world), 10_000, 2)
+    assert_alike(replicate(theta, shuffle.quick_draws(world, theta), 20_000, 1), plain)
 
 
 @pytest.mark.parametrize("statistic", ["t", "ratio of means"])
 def test_small_groups_far_apart_are_left_to_the_plain_path(statistic):
-    pool = Group((np.append(X * 1e-9, X + 1e6),))
-    assert shuffled.split_in_two(pool, 7, NAMED[statistic]) is None
-    assert shuffled.every_split(pool, 7, NAMED[statistic]) is None
+    groups = Group((X * 1e-9,)), Group((X + 1e6,))
+    assert shuffled.split_in_two(groups, NAMED[statistic]) is None
+    assert shuffled.every_split(groups, NAMED[statistic]) is None
 
 
 # Jackknife-after-bootstrap
@@ -399,9 +416,8 @@ def test_small_groups_far_apart_are_left_to_the_plain_path(statistic):
 def test_a_replay_sees_the_fits_own_resamples(n):
     x = np.append(1e6, skewed(n - 1))  # a resample's mean tells whether it holds the first row
     fit = ck.bootstrap(x, statistic="mean", rng=1)
-    again, omits = replicates_and_omissions(
-        fit.sample, fit.statistic, fit.scheme, fit.reps, fit.seed, fit.shortcuts
-    )
+    sampler = fit.scheme.sampler(fit.sample, fit.statistic)
+    again, omits = replay(fit.sample, fit.statistic, sampler, fit.scheme, fit.reps, fit.seed)
     np.testing.assert_allclose(again, fit.replicates, rtol=1e-12)
     masks = list(omits)
     assert len(masks) == n
@@ -411,5 +427,5 @@ def test_a_replay_sees_the_fits_own_resamples(n):
 @pytest.mark.parametrize("scheme", [ck.Strata(np.arange(20) % 2), ck.Clusters(np.arange(20) % 10)])
 def test_a_replay_without_counts_pairs_each_replicate_with_its_own_rows(scheme):
     sample = (Group((np.append(1e6, skewed(19)),)),)
-    again, omits = replicates_and_omissions(sample, NAMED["mean"], scheme, 2000, 1, True)
+    again, omits = replay(sample, NAMED["mean"], scheme.sampler(sample), scheme, 2000, 1)
     np.testing.assert_array_equal(next(omits), again < 100)

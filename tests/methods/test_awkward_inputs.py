@@ -98,19 +98,21 @@ def test_t_for_a_standard_deviation_is_its_distance_in_standard_errors():
     se = s / 2 * np.sqrt((stats.kurtosis(X, fisher=False) - (n - 3) / (n - 1)) / n)
     assert asked.observe("t") == approx((s - 3) / se)
     resamples = asked.generate(50, rng=1)
-    assert "stat='t'" in " ".join(resamples.calculate("sd").test().notes)
+    for raw in ("sd", "var", np.std):
+        with pytest.raises(ValueError, match="stat='t'"):
+            resamples.calculate(raw).get_p_value()
     with pytest.raises(ValueError, match="no theoretical curve"):
         asked.assume("t")
 
 
-def test_t_for_a_standard_deviation_holds_its_level_better():
-    rng, rejected = np.random.default_rng(1), []
-    for x in rng.exponential(size=(300, 30)):
-        asked = ck.specify(pd.DataFrame({"x": x}), "x").hypothesize("point", sigma=1)
-        resamples = asked.generate(199, rng=rng)
-        rejected.append([resamples.calculate(s).get_p_value() <= 0.05 for s in ("t", "sd")])
-    studentized, raw = np.mean(rejected, axis=0)
-    assert studentized < 0.8 * raw
+@pytest.mark.parametrize("population", [stats.norm(), stats.t(5), stats.expon()])
+def test_t_for_a_standard_deviation_holds_its_level(population):
+    def test(x, rng):
+        asked = ck.specify(pd.DataFrame({"x": x}), "x").hypothesize("point", sigma=population.std())
+        return asked.generate(999, rng=rng).calculate("t").get_p_value()
+
+    # With 600 samples the Monte Carlo error is about 0.01.
+    assert 0.015 < ck.power_study(population, 30, test, samples=600, rng=1).rejection_rate() < 0.09
 
 
 @pytest.mark.parametrize(("p_value", "samples", "error"), [(0, 100, 0.00995), (1, 1, 0.5)])

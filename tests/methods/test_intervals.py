@@ -21,20 +21,20 @@ TABLE, LABELS = np.column_stack([X, X + Y]), np.arange(40) % 10
         ([X], "median", None, "order"),
         ([X, Y], "diff in medians", None, "percentile"),
         ([X], "sd", None, "expanded t"),
-        ([TABLE], "correlation", None, "jackknife"),
-        ([TABLE], "slope", None, "jackknife"),
-        ([X], np.std, None, "expanded bca"),
+        ([TABLE], "correlation", None, "expanded"),
+        ([TABLE], "slope", None, "expanded"),
+        ([X], np.std, None, "lengthened"),
+        ([X], lambda x: np.median(x), None, "expanded"),
         ([TABLE], "slope", ck.Residuals(), "t"),
         ([TABLE], "slope", ck.Wild(), "jackknife"),
         ([X], "mean", ck.MovingBlocks(3), "jackknife"),
-        ([X], "median", ck.MovingBlocks(3), "expanded bca"),
-        ([X], "mean", ck.Clusters(LABELS), "expanded"),
-        ([X], "mean", ck.Strata(LABELS), "expanded bca"),
+        ([X], "median", ck.MovingBlocks(3), "expanded"),
+        ([X], "mean", ck.Clusters(LABELS), "lengthened"),
+        ([X], "mean", ck.Strata(LABELS), "lengthened"),
         ([X], "sd", ck.Parametric(stats.expon), "t"),
         ([X], np.std, ck.Parametric(stats.expon), "expanded"),
-        ([[1, 1, 1, 1, 1, 1, 2, 5]], "mean", None, "expanded bca"),
+        ([[1, 1, 1, 1, 1, 1, 2, 5]], "mean", None, "lengthened"),
         ([[1, 2, 4]], "mean", None, "student"),
-        ([np.column_stack([np.arange(40) == 0, Y])], "slope", None, "expanded bca"),
     ],
 )
 def test_the_default_method(data, statistic, scheme, method):
@@ -52,11 +52,13 @@ def test_the_jackknife_interval_of_means_is_students_or_welchs():
         np.testing.assert_allclose([*found], test.confidence_interval())
 
 
-def test_the_correlations_interval_is_made_on_fishers_scale():
+def test_the_correlations_jackknife_interval_is_made_on_fishers_scale():
     z = np.arctanh([np.corrcoef(np.delete(TABLE, i, 0).T)[0, 1] for i in range(40)])
     margins = stats.t(39).ppf([0.025, 0.975]) * np.sqrt(39 * z.var())
     fit = ck.bootstrap(TABLE, statistic="correlation", reps=100, rng=1)
-    np.testing.assert_allclose([*fit.interval()], np.tanh(np.arctanh(fit.estimate) + margins))
+    np.testing.assert_allclose(
+        [*fit.interval(method="jackknife")], np.tanh(np.arctanh(fit.estimate) + margins)
+    )
 
 
 def test_a_mean_of_0s_and_1s_says_what_it_assumes():

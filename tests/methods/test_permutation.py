@@ -46,7 +46,9 @@ def test_nor_for_pairs(pairs, unit, offset):
         assert test.p_value == pytest.approx(np.mean(signs @ (z - y) >= (z - y).sum()))
     if np.ptp(z) and np.ptp(y):
         products = np.array(list(itertools.permutations(y))) @ z
-        test = ck.permutation_test(np.column_stack(moved), alternative="greater")
+        test = ck.permutation_test(
+            np.column_stack(moved), statistic="correlation", alternative="greater"
+        )
         assert test.p_value == pytest.approx(np.mean(products >= z @ y))
 
 
@@ -60,9 +62,10 @@ def test_swapping_the_groups_swaps_the_tails(z, y, statistic):
 
 def test_a_huge_outlier_or_offset_makes_no_false_ties():
     z, y = np.array([8, 7, 4, 10**11]), np.array([1, 6, 3, 8])
-    assert ck.permutation_test(z, y, alternative="greater").p_value == exact_upper_tail(z, y)
+    raw = {"statistic": "diff in means", "alternative": "greater"}
+    assert ck.permutation_test(z, y, **raw).p_value == exact_upper_tail(z, y)
     z[3] = 9
-    moved = ck.permutation_test(z + 10**14, y + 10**14, alternative="greater")
+    moved = ck.permutation_test(z + 10**14, y + 10**14, **raw)
     assert moved.p_value == exact_upper_tail(z, y)
 
 
@@ -73,14 +76,16 @@ def test_three_groups_agree_with_scipy():
         return stats.f_oneway(*groups, axis=axis).statistic
 
     theirs = stats.permutation_test(data, f, alternative="greater")
-    ours = ck.permutation_test(*data)
+    ours = ck.permutation_test(*data, statistic="F")
     assert (ours.alternative, ours.p_value) == ("greater", pytest.approx(theirs.pvalue))
     np.testing.assert_allclose(np.sort(ours.null_distribution), np.sort(theirs.null_distribution))
 
 
 def test_monte_carlo_agrees_with_enumeration():
     days = ck.datasets.load("mouse").days
-    test = ck.permutation_test(days[:7], days[7:], exact=False, reps=50_000, rng=1)
+    test = ck.permutation_test(
+        days[:7], days[7:], statistic="diff in means", exact=False, reps=50_000, rng=1
+    )
     assert test.p_value == pytest.approx(2 * 0.1409965, abs=4 * test.p_value_se)
     assert test.p_value_se == pytest.approx(2 * np.sqrt(0.141 * 0.859 / 50_000), rel=0.05)
 
@@ -98,7 +103,9 @@ def test_categories_match_by_label():
 def test_a_function_of_a_table_sees_only_the_last_column_move():
     law = ck.datasets.load("law")[:5]
     own = ck.permutation_test(law, statistic=lambda table: table.lsat.corr(table.gpa))
-    np.testing.assert_allclose(own.null_distribution, ck.permutation_test(law).null_distribution)
+    np.testing.assert_allclose(
+        own.null_distribution, ck.permutation_test(law, statistic="correlation").null_distribution
+    )
 
 
 def test_impossible_requests_are_refused():

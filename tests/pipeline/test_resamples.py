@@ -215,7 +215,10 @@ def test_fit_reports_resamples_that_lack_a_category():
     fits = question("hours ~ age + rare", data=data).generate(300, rng=1).fit()
     assert "undefined" in repr(fits)
     interval = fits.get_confidence_interval()
-    assert interval.outputs == ("intercept", "age", "rare[True]") and fits.observed in interval
+    assert interval.outputs == ("intercept", "age", "rare[True]")
+    assert np.isnan(interval.low).tolist() == [False, False, True]
+    assert "rare[True]" in interval.notes[0] and "undefined" in interval.notes[0]
+    assert interval.low[1] < fits.observed[1] < interval.high[1]
 
 
 def test_only_the_permuted_terms_are_tested():

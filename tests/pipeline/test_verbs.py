@@ -87,7 +87,10 @@ def test_pictures_shade_and_overlay():
         x, y = next(line for line in lines if line.get_label() == "theory").get_data()
         assert y == approx(stats.norm.pdf(x, centre, GSS.hours.sem()), abs=0.002)
     fits = ck.specify(GSS, "hours ~ age + sex").hypothesize("independence").generate(50).fit()
-    assert [ax.get_xlabel() for ax in fits.visualize("two-sided")] == ["age", "sex[male]"]
+    assert [ax.get_xlabel() for ax in fits.visualize("two-sided")] == [
+        "robust t of age",
+        "robust t of sex[male]",
+    ]
 
 
 def test_rep_sample_n():

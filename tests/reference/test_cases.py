@@ -12,7 +12,7 @@ import coursekit as ck
 HERE = Path(__file__).parent
 CASES = [
     case
-    for name in ("reference.json", "hard_inputs.json")
+    for name in ("reference.json", "hard_inputs.json", "designs.json")
     for case in json.loads((HERE / name).read_text())
 ]
 

@@ -25,6 +25,11 @@ def lag_one(x):
     return np.linalg.lstsq((x - x.mean())[:-1, None], (x - x.mean())[1:])[0][0]
 
 
+def auc(xy):
+    ones, zeros = xy[xy[:, 1] == 1, 0], xy[xy[:, 1] == 0, 0]
+    return np.mean(np.sign(ones[:, None] - zeros) / 2 + 0.5)
+
+
 DEFINITIONS = {
     "mean": ([Z], lambda x: x.mean()),
     "sum": ([Z], np.sum),
@@ -48,6 +53,9 @@ DEFINITIONS = {
     "Chisq": ([A, B], chi_square),
     "slope": ([XY], lambda xy: np.polyfit(*xy.T, 1)[0]),
     "correlation": ([XY], lambda xy: np.corrcoef(xy.T)[0, 1]),
+    "spearman": ([XY.round()], lambda xy: stats.spearmanr(xy).statistic),
+    "auc": ([np.column_stack([Z.round(), A])], auc),
+    "ratio of sums": ([XY], lambda xy: xy[:, 0].sum() / xy[:, 1].sum()),
 }
 
 

@@ -173,9 +173,8 @@ class Independent(Exchangeable):
                 " within strata",
                 [x - means_by_label(x, strata) for x in columns],
             )
-        return {
-            name + within: NAMED[name].of((Group((*columns,)),)) for name in ("slope", "correlation")
-        }
+        pairs = (Group((*columns,)),)
+        return {name + within: NAMED[name].of(pairs) for name in ("slope", "correlation")}
 
     def at(self, value: float) -> Self | None:
         (table,) = self.data
