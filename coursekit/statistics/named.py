@@ -116,9 +116,9 @@ NAMED = {
                               population=true.correlation,
                               variance_stabilising=Scale(np.arctanh, np.tanh)),  # Fisher's z
     "spearman": _statistic("rank correlation", f.spearman, _TABLE, ignores_offset=False,
+                           intervals=("percentile",),
                            variance_stabilising=Scale(np.arctanh, np.tanh)),
-    "auc": _statistic("area under the ROC curve", f.auc, columns=2, of_labels=True,
-                      intervals=("expanded bca",)),
+    "auc": _statistic("area under the ROC curve", f.auc, columns=2, of_labels=True),
     "ratio of sums": _statistic("ratio of sums", f.ratio_of_sums, columns=2, compares_columns=True,
                                 moments=((1, 0), (0, 1)), population=true.ratio_of_sums,
                                 variance_stabilising=LOG),
@@ -135,7 +135,7 @@ WELCH_F_OF_CLUSTERS = _statistic("Welch F statistic of the clusters", f.welch_f_
                                  _MANY, moments=BOTH, about="mean")
 STUDENTIZED_CORRELATION = _statistic("studentized correlation", f.studentized_correlation, _TABLE,
                                      _BY_SIZE, moments=((2, 2),))
-T_OF_INFLUENCE = _statistic("t statistic", f.t_of_summed_means, _T)
+T_OF_INFLUENCE = _statistic("t statistic", f.t_of_summed_means, _T, _BY_SIZE)
 # fmt: on
 
 

@@ -71,12 +71,15 @@ def residuals(y: Floats, basis: Floats) -> Floats:
     return np.subtract(y, (y @ basis) @ basis.T)
 
 
-def robust_t(y: Resamples, basis: Floats) -> Floats:
-    """The last term's coefficient over its HC3 standard error, which allows unequal scatter."""
-    (values,), term = y.columns, basis[:, -1]
-    leverage = np.minimum(np.sum(basis**2, axis=1), 0.999)
-    se = np.sqrt(residuals(values, basis) ** 2 @ (term / (1 - leverage)) ** 2)
-    return values @ term / se
+def robust_t(y: Resamples, others: Floats, term: Floats) -> Floats:
+    """A term's coefficient over its sandwich standard error, which allows unequal scatter.
+
+    `others` is a basis for the other terms, and `term` is what they leave of this one. The scatter
+    is measured about the fit without the term, which holds the level better in small samples.
+    """
+    left = residuals(y.columns[0], others)
+    se = np.sqrt(left**2 @ term**2)
+    return np.where(se > 0, left @ term / se, 0.0)
 
 
 def score_parts(others: list[Floats], term: Floats, y: Floats) -> tuple[Floats, Floats]:

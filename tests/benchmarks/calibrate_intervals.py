@@ -235,7 +235,7 @@ def regression(samples, reps, seed):
 
 
 PARTS = {
-    "grid": partial(beside_scipy, GRID, [10, 30, 100], 2),
+    "grid": partial(beside_scipy, GRID, [10, 30, 100], 1.5),
     "schemes": schemes,
     "unseen": partial(beside_scipy, UNSEEN, [15, 50], 0.5),
     "other statistics": other_statistics,

@@ -66,7 +66,7 @@ METHODS = {
         USUAL,
         lambda x: ck.simulation_test(x, model=stats.expon(), statistic="sd"),
     ),
-    "Silverman's test": (500, lambda x: ck.multimodality_test(x, rng=1)),
+    "Silverman's test": (500, lambda x: ck.multimodality_test(x, method="silverman", rng=1)),
     "Pipeline, test": (USUAL, pipeline),
     "Sampling distribution": (100, lambda x: ck.sampling_distribution(x, len(x), "median")),
     "Coverage study": (30, lambda x: ck.coverage_study(stats.expon(), len(x), rng=1)),

@@ -14,6 +14,12 @@ def job_for(master: Master, script: list[Step]) -> Job:
     return Job([script], master.models, master.public_files, master.files)
 
 
+UPGRADE = (
+    " If it passed with an earlier coursekit, a default may have moved: CHANGELOG.md gives the "
+    'upgrade step, such as adding statistic="diff in means" to a permutation_test.'
+)
+
+
 def model_script(master: Master) -> list[Step]:
     """The master itself, as a student's work."""
     return [
@@ -38,6 +44,7 @@ def require_full_marks(master: Master, verdict: Verdict, consequence: str) -> No
                 )
             elif not verdict.faults:
                 reasons += ' If it passes in Jupyter, see "What a check sees" in the guide.'
+            reasons += UPGRADE
             raise ValueError(
                 f"The master fails its own check {question!r}, so {consequence}. {reasons}"
             )

@@ -30,18 +30,18 @@ def term_is_zero(
     origin = Origin(table.origin.row_labels)
     if is_logistic:
         return _NoScore((Group(regression.score_parts(others, term, y), origin=origin),), *settings)
-    basis = regression.basis_of([*others, term], table.n)
-    own = regression.residuals(term - term.mean(), basis[:, :-1])
-    basis[:, -1] = own / np.linalg.norm(own)  # the same direction, with the coefficient's sign
-    left = Group((regression.residuals(y - y.mean(), basis[:, :-1]),), origin=origin)
-    return _NoCoefficient((left,), *settings, basis=basis, own=own, name=name)
+    basis = regression.basis_of(others, table.n)
+    own, left = (regression.residuals(x - x.mean(), basis) for x in (term, y))
+    return _NoCoefficient(
+        (Group((left,), origin=origin),), *settings, basis=basis, own=own, name=name
+    )
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class _NoCoefficient(Exchangeable):
     """Freedman and Lane's shuffle: the data are the residuals of the fit without the term."""
 
-    basis: Floats
+    basis: Floats  # of the other terms
     own: Floats  # the part of the term that the others do not explain
     name: str
 
@@ -54,7 +54,7 @@ class _NoCoefficient(Exchangeable):
     def studentized(self) -> Trial:
         t = Statistic(
             label=f"robust t of {self.name}",
-            formula=partial(regression.robust_t, basis=self.basis),
+            formula=partial(regression.robust_t, others=self.basis, term=self.own),
             about="slope",
             is_standardised=True,
             by_size=self.design.is_simple,  # Shuffles within strata need not centre on 0.
