@@ -69,10 +69,11 @@ def _tie_tolerance(
     if not (finite := np.isfinite(gaps)).all():
         gaps = gaps[finite]
     spread = float(gaps.sum()) / max(len(gaps), 1)
-    return (1e-13 + 4 * _share_of_rounding(sample, statistic)) * spread + 16 * EPSILON * abs(value)
+    return (1e-13 + 4 * share_of_rounding(sample, statistic)) * spread + 16 * EPSILON * abs(value)
 
 
-def _share_of_rounding(sample: Sample, statistic: Computation | None) -> float:
+def share_of_rounding(sample: Sample, statistic: Computation | None) -> float:
+    """How much of the data's spread could be rounding."""
     if statistic is None or not all(group.is_numeric for group in sample):
         return 1e-10
     share = 0.0

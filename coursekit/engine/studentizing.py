@@ -28,6 +28,7 @@ def influence_t_values(influence: Floats, strata: Integers, reps: int, seed: int
     This calls no function of the user's. Resamples that have no spread are left out.
     """
     reps, totals = min(reps, MOST_REPS), np.zeros((1, 2))
+    influence = np.round(influence / (np.abs(influence).max() or 1), 9)  # so that ties are exact
     parts = Computation(formula=_mean_and_its_variance, moments=((2, 0),))
     for k, rows in enumerate(rows_by_label(strata)):
         sampler = with_replacement(Group((influence[rows],)), len(rows), parts)

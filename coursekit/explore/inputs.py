@@ -6,6 +6,7 @@ from coursekit import datasets
 from coursekit.engine.aliases import Floats
 from coursekit.engine.intake import as_sample
 from coursekit.engine.samples import Group, Sample
+from coursekit.reports.text import as_label
 
 
 def drawable(
@@ -37,7 +38,7 @@ def varying_column(population: object) -> Floats:
 
 def column_names(group: Group) -> list[str]:
     """Labels for axes: empty where a column has no name."""
-    return [str(getattr(column, "name", None) or "") for column in group.raw_columns]
+    return [as_label(getattr(column, "name", None)) for column in group.raw_columns]
 
 
 def mice() -> list[pd.Series]:

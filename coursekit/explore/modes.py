@@ -11,7 +11,7 @@ from coursekit.engine.aliases import Integers, Seed
 from coursekit.engine.batches import as_seed
 from coursekit.explore.frame import Choice, Explorer, Slider
 from coursekit.methods.modes import count_modes, critical_bandwidth, kernel_density
-from coursekit.reports.text import number
+from coursekit.reports.text import as_label, number
 
 STEPS = np.geomspace(1 / 7, 1.4, 21)  # the slider's bandwidths, as multiples of the critical one
 
@@ -27,7 +27,7 @@ def modes(data: Any = None, *, rng: Seed = 1) -> Explorer:
     if data is None:
         data = datasets.load("stamps").thickness.rename("Thickness (mm)")
     critical = critical_bandwidth(data)
-    x, label = kernel_density(data, critical).data, str(getattr(data, "name", None) or "")
+    x, label = kernel_density(data, critical).data, as_label(getattr(data, "name", None))
     normal = np.random.default_rng(as_seed(rng)).normal(x.mean(), x.std(), len(x))
     samples = {"the data": x, "a simulated normal sample": normal}
     criticals = dict(zip(samples, [critical, critical_bandwidth(normal)], strict=True))

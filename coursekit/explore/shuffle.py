@@ -19,7 +19,7 @@ from coursekit.methods.p_values import p_value
 from coursekit.methods.permutation import shuffle_for
 from coursekit.methods.testing import observe
 from coursekit.plots.bins import span
-from coursekit.reports.text import number
+from coursekit.reports.text import as_label, number
 from coursekit.schemes import Ordinary
 from coursekit.schemes.nulls import Independent, Null, Trial
 from coursekit.schemes.nulls.tails import choose_alternative
@@ -124,8 +124,8 @@ def _names(z: Any, y: Any) -> tuple[list[str], str]:
     """Two different column names name the groups. One shared name names the axis."""
     first, second = (str(x.name or "") if isinstance(x, pd.Series) else "" for x in (z, y))
     if first and second and first[:10] != second[:10]:
-        return [first[:10], second[:10]], ""
-    return ["first", "second"], first if first == second else ""
+        return [as_label(first[:10]), as_label(second[:10])], ""
+    return ["first", "second"], as_label(first) if first == second else ""
 
 
 def _shuffle(z: Any, y: Any, statistic: Any, paired: bool, seed: int) -> _Run:

@@ -67,6 +67,8 @@ def jackknife(
     sample, theta, scheme = scheme.prepare(*prepare(given, statistic))
     estimate = theta.observe(sample)
     replicates, strata = leave_each_out(sample, theta, [scheme.units(group) for group in sample])
+    if replicates.shape[1:] != np.shape(estimate):
+        raise ValueError("The statistic must return as many numbers when a row is left out.")
     if undefined := count_undefined(replicates):
         raise ValueError(
             f"The {theta.label} is undefined in {undefined} of the {len(strata)} leave-one-out "
@@ -84,6 +86,8 @@ def leave_one_out(
     """The jackknife that serves another method. A unit that cannot be left out has no influence."""
     estimate = theta.of(sample)
     replicates, strata = leave_each_out(sample, theta, units, most)
+    if replicates.shape[1:] != np.shape(estimate):  # It returns a number for each row.
+        replicates = np.full((len(strata), len(estimate)), np.nan)
     defined = np.where(np.isfinite(replicates), replicates, estimate)
     return Jackknife(estimate, defined, strata, theta.label, outputs=theta.outputs)
 

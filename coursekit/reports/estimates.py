@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from coursekit.reports.interval import NoInterval
-from coursekit.reports.text import number
+from coursekit.reports.text import as_label, number
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -44,7 +44,9 @@ def bootstrap_plot(fit: Any, ax: "Axes | None") -> "Axes":
 
     interval = _interval_or_refusal(fit)
     ends, label = None if isinstance(interval, NoInterval) else tuple(interval), fit.statistic.label
-    return plots.bootstrap_distribution(fit.replicates, fit.estimate, ends, label=label, ax=ax)
+    return plots.bootstrap_distribution(
+        fit.replicates, fit.estimate, ends, label=as_label(label), ax=ax
+    )
 
 
 def cautions(reps: int, defined: int, level: float) -> list[str]:
@@ -76,7 +78,7 @@ def jackknife_plot(jack: Any, ax: "Axes | None") -> "Axes":
     from coursekit import plots
 
     influence = jack.influence.reshape(len(jack.strata), -1)[:, 0]
-    return plots.influence(influence, label=(jack.outputs or [jack.label])[0], ax=ax)
+    return plots.influence(influence, label=as_label((jack.outputs or [jack.label])[0]), ax=ax)
 
 
 def after_bootstrap_summary(after: Any) -> list[str]:

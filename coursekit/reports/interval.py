@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from coursekit.engine.aliases import Value
-from coursekit.reports.text import Result, number, percent
+from coursekit.reports.text import Result, as_label, number, percent
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -92,7 +92,7 @@ class Interval(Result):
 
         values = map(np.atleast_1d, (self.estimate, self.low, self.high))
         names = self.outputs or [f"{percent(self.level)} interval"]
-        return plots.estimates(*values, names=names, label=self.label, ax=ax)
+        return plots.estimates(*values, names=names, label=as_label(self.label), ax=ax)
 
 
 def each_or_refusal(answer: Callable[[Any], Any], outputs: Iterable[Any]) -> list[Any]:

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from coursekit.reports.text import count_undefined, number, percent
+from coursekit.reports.text import as_label, count_undefined, number, percent
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -56,10 +56,10 @@ def visualize(
         )
     interval = None if level is None else distribution.get_confidence_interval(level, method)
     values, observed = distribution.replicates, distribution.observed
-    shared = {"label": distribution.statistic.label, "ax": ax}
+    shared = {"label": as_label(distribution.statistic.label), "ax": ax}
     shared["curve"] = distribution.curve() if theory else None
     if test:
-        shared |= {"label": test.label, "by_size": test.by_size}
+        shared |= {"label": as_label(test.label), "by_size": test.by_size}
         shading = direction and test.alternative
         return plots.null_distribution(test.null_distribution, test.statistic, shading, **shared)
     if distribution.claim:

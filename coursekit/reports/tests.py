@@ -6,7 +6,7 @@ import numpy as np
 
 from coursekit.engine.aliases import Floats
 from coursekit.engine.replicates import Replicates
-from coursekit.reports.text import listed, number
+from coursekit.reports.text import as_label, listed, number
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -50,7 +50,7 @@ def plot(test: Any, ax: "Axes | None") -> "Axes":
         test.null_distribution,
         test.statistic,
         test.alternative,
-        label=test.label,
+        label=as_label(test.label),
         curve=test.curve,
         by_size=test.by_size,
         ax=ax,

@@ -71,6 +71,11 @@ def describe_sample(sample: Sample) -> str:
     return f"{group.n:,} {kind.removesuffix('s') if group.n == 1 else kind}"
 
 
+def as_label(text: Any) -> str:
+    """A name from the data, for a picture, where two dollar signs would be read as mathematics."""
+    return str(text or "").replace("$", r"\$")
+
+
 def plain(value: Any) -> Any:
     """A Python float in place of a NumPy one, so that it prints simply."""
     return float(value) if np.ndim(value) == 0 else value

@@ -93,10 +93,15 @@ def welch_t(z: Resamples, y: Resamples) -> Floats:
     return _standardised(diff_in_means(z, y), se_of_diff_in_means(z, y), z, y)
 
 
-def welch_t_of_clusters(z: Resamples, y: Resamples) -> Floats:
-    """Welch's t, from rows that each hold a cluster's total and its size."""
-    se = np.hypot(se_of_ratio_of_sums(z), se_of_ratio_of_sums(y))
-    return _standardised(ratio_of_sums(z) - ratio_of_sums(y), se, z, y)
+def welch_z_of_clusters(z: Resamples, y: Resamples) -> Floats:
+    """Welch's t from rows that each hold a cluster's total and size, as a normal score.
+
+    With few clusters, t's own tails depend on which group is the noisier. The score's barely do.
+    """
+    vz, vy = se_of_ratio_of_sums(z) ** 2, se_of_ratio_of_sums(y) ** 2
+    t = _standardised(ratio_of_sums(z) - ratio_of_sums(y), np.sqrt(vz + vy), z, y)
+    freedom = np.nan_to_num((vz + vy) ** 2 / (vz**2 / (z.n - 1) + vy**2 / (y.n - 1)), nan=1)
+    return np.sign(t) * np.sqrt((freedom - 0.5) * np.log1p(t**2 / freedom))
 
 
 def t_of_summed_means(*groups: Resamples) -> Floats:

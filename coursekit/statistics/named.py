@@ -129,7 +129,7 @@ _BY_SIZE = {**_TEST, "by_size": True}
 WELCH_T = replace(NAMED["t"], by_size=True)
 POOLED_T = replace(NAMED["pooled t"], by_size=True)
 WELCH_F = replace(NAMED["F"], label="Welch F statistic", formula=f.welch_f)
-WELCH_T_OF_CLUSTERS = _statistic("Welch t statistic of the clusters", f.welch_t_of_clusters,
+WELCH_Z_OF_CLUSTERS = _statistic("z statistic of the clusters", f.welch_z_of_clusters,
                                  _BY_SIZE, moments=BOTH, about="mean")
 WELCH_F_OF_CLUSTERS = _statistic("Welch F statistic of the clusters", f.welch_f_of_clusters,
                                  _MANY, moments=BOTH, about="mean")

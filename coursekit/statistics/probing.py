@@ -8,6 +8,7 @@ import numpy as np
 
 from coursekit.engine.aliases import Floats
 from coursekit.engine.batches import stream
+from coursekit.engine.replicates import share_of_rounding
 from coursekit.engine.resamples import Repaired
 from coursekit.engine.samples import Group, Sample
 from coursekit.statistics.statistic import Statistic
@@ -31,18 +32,19 @@ class _Probe:
 
     @cached_property
     def negligible(self) -> Floats:
-        """A small part of the change that resampling makes."""
+        """The part of the change made by resampling that could be rounding."""
         resamples = (
             tuple(Group(g.take(self.rng.integers(g.n, size=g.n))) for g in self.sample)
             for _ in range(TRIES)
         )
         changes = [np.abs(try_on(self.statistic, each) - self.value) for each in resamples]
         largest = np.nan_to_num(np.broadcast_arrays(*changes), posinf=0).max(axis=0)
-        return 1e-3 * largest + 1e-12 * np.abs(self.value)
+        share = min(1e-3, 1e-8 + 64 * share_of_rounding(self.sample, self.statistic))
+        return share * largest + 1e-14 * np.abs(self.value)
 
     def is_close(self, first: Floats, second: Floats | float) -> bool:
         gap = np.abs(first - second)
-        return bool((gap <= 1e-12 * np.abs(first)).all() or (gap <= self.negligible).all())
+        return bool((gap <= 1e-14 * np.abs(first)).all() or (gap <= self.negligible).all())
 
     def is_unchanged(self, samples: Iterable[Sample]) -> bool:
         return all(self.is_close(try_on(self.statistic, each), self.value) for each in samples)

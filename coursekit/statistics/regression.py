@@ -33,7 +33,7 @@ def coefficients(is_logistic: bool, *columns: Floats) -> Floats:
     values = np.column_stack([intercept, b[:, 1:] / scale[:, :, 0]])
     is_free = np.abs(free).max(axis=2) > 1e-6
     is_free[:, 0] = np.abs(origin[:, np.newaxis] @ free[:, 1:]).max(axis=(1, 2)) > 1e-6
-    return np.where(is_free, np.nan, values)
+    return np.where(is_free, np.nan, values).astype(float, copy=False)
 
 
 def _least_squares(design: Floats, y: Floats, gram: Floats) -> Floats:

@@ -130,10 +130,11 @@ def other_statistics(samples, reps, seed):
         return np.column_stack([rng.exponential(visits), visits])
 
     coins, rho = [stats.bernoulli(0.4), stats.bernoulli(0.2)], 6 / np.pi * np.arcsin(0.3)
+    auc = stats.norm.cdf(0.5**0.5)
     # fmt: off
     cases = [
         ("normal", None, line(NORMAL), 20, "spearman", rho, None),
-        ("normal scores, 1 SD apart", None, sim.scored(1), 45, "auc", stats.norm.cdf(0.5**0.5), None),
+        ("normal scores, 1 SD apart", None, sim.scored(1), 45, "auc", auc, None),
         ("skewed", None, totals, 30, "ratio of sums", 1, None),
         ("skewed", None, [SKEWED] * 2, 15, "ratio of means", None, None),
         ("skewed", None, [SKEWED] * 2, 15, "diff in medians", None, None),

@@ -5,6 +5,7 @@ import signal
 import sys
 import threading
 import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -141,3 +142,13 @@ def test_progress_is_shown_on_a_terminal_and_kept_out_of_logs(monkeypatch, is_te
     sys.stderr.isatty = lambda: is_terminal
     with engine.progress(10, "resamples") as bar:
         assert bar.disable != is_terminal
+
+
+def test_another_thread_can_still_limit_the_matrix_library():
+    def limited():
+        with threadpool_limits(1):
+            return blas_threads()
+
+    ck.bootstrap([1, 2, 4])
+    with ThreadPoolExecutor(1) as pool:
+        assert pool.submit(limited).result() <= {1}

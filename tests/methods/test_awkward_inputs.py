@@ -159,3 +159,25 @@ TOSSES, THREE = [1, 0, 1, 1, 0], stats.multinomial(20, [0.3, 0.3, 0.4])
 def test_a_slip_is_named(call, message):
     with pytest.raises((ValueError, TypeError), match=message):
         call()
+
+
+@pytest.mark.parametrize("unit", [1e59, 1e-59])
+def test_units_up_to_the_limit_change_no_answer_and_beyond_it_are_refused(unit):
+    for statistic in ("correlation", "slope"):
+        near, far = (
+            ck.bootstrap(np.c_[X, Y] * u, statistic=statistic, rng=1) for u in (1, unit / 20)
+        )
+        assert tuple(far.interval(method="bca")) == approx(tuple(near.interval(method="bca")))
+    with pytest.raises(ValueError, match="Change its unit"):
+        ck.bootstrap(np.c_[X, Y] * unit**2, statistic="correlation")
+
+
+def test_distributions_made_from_values_are_models():
+    die = stats.rv_discrete(values=([1, 2, 6], [0.2, 0.5, 0.3]))
+    test = ck.simulation_test([1, 2, 6, 6, 6, 2], model=die, rng=1)
+    assert test.null_distribution.mean() == approx(die.mean(), abs=0.05)
+    assert ck.sampling_distribution(stats.rv_histogram(np.histogram(X)), 5, reps=9).truth > 0
+
+
+def test_a_distribution_in_scipys_newer_style_shows_its_parameters():
+    assert "7" in ck.simulation_test(X, model=stats.Normal(mu=7, sigma=2), reps=9).null_hypothesis

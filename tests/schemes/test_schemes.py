@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import stats
+from scipy import signal, stats
 
 import coursekit as ck
 
@@ -182,3 +182,32 @@ def test_a_function_that_uses_the_clusters_names_as_values_sees_them_unchanged(f
         for labels in (USERS, -USERS)
     )
     np.testing.assert_array_equal(found.replicates, expected.replicates)
+
+
+@pytest.mark.parametrize(
+    ("scheme", "factor"), [(ck.MovingBlocks(), 4 / 3), (ck.StationaryBlocks(), 2)]
+)
+def test_the_chosen_block_length_is_near_the_best_for_an_autoregression(scheme, factor):
+    n, phi = 50_000, 0.6
+    x = signal.lfilter([1], [1, -phi], np.random.default_rng(1).normal(size=n))
+    fit = ck.bootstrap(x, scheme=scheme, reps=9)
+    best = (2 * n / factor * (2 * phi / (1 - phi**2)) ** 2) ** (1 / 3)
+    assert fit.scheme.typical_length == pytest.approx(best, rel=0.2)
+    assert "chosen from the series" in " ".join(str(fit).split())
+
+
+def test_the_chosen_length_follows_the_dependence_that_matters_to_the_statistic():
+    rng = np.random.default_rng(1)
+    x = rng.normal(size=2000) * np.repeat(rng.exponential(size=40), 50)  # calm and stormy spells
+    mean, sd, own = (
+        ck.bootstrap(x, statistic=statistic, scheme=ck.MovingBlocks(), reps=9).scheme.length
+        for statistic in ("mean", "sd", np.std)
+    )
+    assert min(sd, own) > max(25, mean)
+
+
+@pytest.mark.parametrize("x", [[1, 2], [3] * 30, range(30), [0, 1] * 15])
+def test_any_series_gets_a_block_length(x):
+    assert (
+        1 <= ck.bootstrap(x, scheme=ck.MovingBlocks(), reps=9).scheme.length <= max(1, len(x) // 4)
+    )

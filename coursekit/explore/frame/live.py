@@ -1,19 +1,17 @@
 """An explorer as an ipywidget, redrawn by the kernel."""
 
 from html import escape
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import ipywidgets as widgets
 
 from coursekit.explore.frame.controls import Control, Slider
-
-if TYPE_CHECKING:
-    from coursekit.explore.frame.explorer import Explorer
+from coursekit.explore.frame.frames import Frames
 
 TEXT = "margin: 0.3em 0; line-height: 1.4"
 
 
-def widget(explorer: "Explorer") -> widgets.Widget:
+def widget(explorer: Frames) -> widgets.Widget:
     """The prompt and controls, with the picture beside them if there is room."""
     inputs = [_input(control) for control in explorer.controls.values()]
     picture = widgets.HTML(layout={"flex": "3 1 480px", "max_width": "680px"})

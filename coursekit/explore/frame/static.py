@@ -5,18 +5,15 @@ import json
 from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING
 
 import jinja2
 
 from coursekit.explore.frame.canvas import Frame
 from coursekit.explore.frame.controls import Slider
-
-if TYPE_CHECKING:
-    from coursekit.explore.frame.explorer import Explorer
+from coursekit.explore.frame.frames import Frames
 
 
-def publish(explorer: "Explorer", folder: Path) -> str:
+def publish(explorer: Frames, folder: Path) -> str:
     """Fill ``folder`` unless that is done already, and return the HTML that shows it.
 
     The page must sit one folder below the site's ``_frames``.
@@ -36,7 +33,7 @@ def publish(explorer: "Explorer", folder: Path) -> str:
     )
 
 
-def _draw_all(explorer: "Explorer", folder: Path) -> None:
+def _draw_all(explorer: Frames, folder: Path) -> None:
     """The folder appears whole or not at all, since a chapter and a deck may both be building."""
     folder.parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=folder.parent, prefix=".") as scratch:

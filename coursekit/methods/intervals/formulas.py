@@ -59,14 +59,14 @@ def acceleration(influence: Floats) -> float:
     return float(np.sum(squares * influence) / (6 * np.sum(squares) ** 1.5))
 
 
-def lengthened(expanded: Floats, of_influence: Floats, estimate: float) -> Floats:
+def lengthened(expanded: Floats, of_influence: Floats, skew: float) -> Floats:
     """The expanded interval, taken further on the side to which the influence values are skewed.
 
     An estimate's error is nearly the mean of its influence values, and `of_influence` is the
     bootstrap-t interval that rests on them alone.
     """
     low, high = expanded
-    if of_influence.mean() > estimate:
+    if skew > 0:
         return np.array([low, max(high, of_influence[1])])
     return np.array([min(low, of_influence[0]), high])
 

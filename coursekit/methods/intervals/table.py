@@ -61,7 +61,7 @@ def _lengthened(fit: Fit, level: float) -> Floats:
         return expanded
     estimate, se, t_values, _ = fit.studentized_influence
     of_influence = formulas.bootstrap_t(t_values, estimate, se, tails(level))
-    return formulas.lengthened(expanded, of_influence, estimate)
+    return formulas.lengthened(expanded, of_influence, _acceleration(fit))
 
 
 def _bca(fit: Fit, level: float, accelerated: bool = True, widened: bool = False) -> Floats:
@@ -71,13 +71,18 @@ def _bca(fit: Fit, level: float, accelerated: bool = True, widened: bool = False
             "There is no interval: every replicate lies on one side of the estimate, so "
             "resampling does not imitate this statistic. Try a model, with scheme=ck.Parametric."
         )
-    z0, a = formulas.median_bias(below, reps - below - above, reps), 0.0
-    if accelerated and fit.has_influence:
-        influence = fit.leave_one_out.influence / fit.leave_one_out.sizes
-        a = formulas.acceleration(influence / np.abs(influence).max()) if influence.any() else 0.0
+    z0 = formulas.median_bias(below, reps - below - above, reps)
+    a = _acceleration(fit) if accelerated else 0.0
     ends = formulas.bca(fit.ordered, z0, a, _z(fit, level, widened))
     # A model's quantile is not the sample's, and the replicates show how the sample's one errs.
     return ends + (fit.estimate - fit.world_value) if widened and fit.statistic.quantiles else ends
+
+
+def _acceleration(fit: Fit) -> float:
+    influence = fit.leave_one_out.influence / fit.leave_one_out.sizes
+    if not (fit.has_influence and influence.any()):
+        return 0.0
+    return formulas.acceleration(influence / np.abs(influence).max())
 
 
 def _jackknife_t(fit: Fit, level: float) -> Floats:

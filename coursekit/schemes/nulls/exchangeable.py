@@ -59,7 +59,7 @@ class SameDistribution(Exchangeable):
         if units[0].of_row is not None:
             Regroup(self.design).arrangements(data)  # refuses clusters that hold several groups
             totals = tuple(map(_totals_and_sizes, data, units))
-            statistic = named.WELCH_T_OF_CLUSTERS if is_two else named.WELCH_F_OF_CLUSTERS
+            statistic = named.WELCH_Z_OF_CLUSTERS if is_two else named.WELCH_F_OF_CLUSTERS
             return Trial(totals, statistic, totals, Regroup())
         (y,) = pool.columns
         statistic = named.WELCH_T if is_two else named.WELCH_F
@@ -113,7 +113,7 @@ class Interchangeable(Exchangeable):
         if units.of_row is None:
             return self.trial(t)
         totals = _totals_and_sizes(self.data[0], units)
-        sample = (Group(totals.parts[:1], totals.rounding[:1]),)
+        sample = (Group(totals.columns[:1], totals.rounding[:1]),)
         return Trial(
             sample, replace(t, label=f"{t.label} of the clusters"), sample, SwapWithinPairs()
         )

@@ -4,8 +4,6 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Self
 
-import numpy as np
-
 from coursekit.engine.aliases import Floats
 from coursekit.engine.samples import Group, Origin, Sample
 from coursekit.schemes.nulls.exchangeable import Exchangeable, Independent

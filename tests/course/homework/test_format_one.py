@@ -18,6 +18,7 @@ from coursekit.course.homework.master import load_master, master_names, role
 STORED = Path(__file__).parent / "stored" / "format-1.zip"
 COURSE = Path(__file__).parents[3]
 NAME = "hw3-bootstrap"
+NEED_THE_UPGRADE_STEP = ["hw2-permutation"]  # Its checks rest on the default statistic.
 
 
 @pytest.fixture
@@ -101,13 +102,23 @@ def test_an_old_handout_earns_full_marks_from_its_own_master_and_from_todays(old
         if role(cell) == "answer":
             cell.source = model.source.replace("### BEGIN SOLUTION", "")
     path = old.save(notebook, "../one/s01.ipynb")
-    old.do("assign", name)
-    for out in ("then", "now"):
-        old.do("grade", name, path, "--out", out)
-        with (old.folder / out / "grades.csv").open() as file:
-            (row,) = csv.DictReader(file)
-        assert (row["auto_score"], row["unmarked"], row["notes"]) == (row["auto_max"], "0", "")
-        shutil.copy(COURSE / "solutions" / f"{name}.ipynb", old.folder / "solutions")
+    if name in NEED_THE_UPGRADE_STEP:
+        for command in (["assign", name], ["grade", name, path, "--out", "then"]):
+            message = old.refuses(*command)
+            assert "fails its own check" in message and "CHANGELOG.md" in message
+        assert not (old.folder / "then" / "grades.csv").exists()
+    else:
+        old.do("assign", name)
+        assert_full_marks(old, name, path, "then")
+    shutil.copy(COURSE / "solutions" / f"{name}.ipynb", old.folder / "solutions")
+    assert_full_marks(old, name, path, "now")
+
+
+def assert_full_marks(old, name, path, out):
+    old.do("grade", name, path, "--out", out)
+    with (old.folder / out / "grades.csv").open() as file:
+        (row,) = csv.DictReader(file)
+    assert (row["auto_score"], row["unmarked"], row["notes"]) == (row["auto_max"], "0", "")
 
 
 def test_adjustments_made_before_the_notebooks_return_are_kept(old):
