@@ -23,6 +23,7 @@ from tqdm import tqdm
 from coursekit.engine.aliases import Seed
 from coursekit.engine.checks import check_count
 from coursekit.engine.resamples import Resamples
+from coursekit.engine.samples import Sample
 from coursekit.engine.shortcuts.counts import uniform_rows
 
 BATCH_BYTES = 3 * 2**20
@@ -103,15 +104,17 @@ def replicate(
 
 
 def run_definition(
-    definition: Callable[[int, np.random.Generator], np.ndarray], values: int, reps: int, seed: int
+    definition: Callable[..., np.ndarray], function: Any, sample: Sample, reps: int, seed: int
 ) -> np.ndarray:
-    """Stack `definition(size, rng)` over batches, with the streams that `replicate` uses."""
-    check_work(reps, values)
+    """Run `definition(function, *arrays, reps, rng)` in the batches that `replicate` would use."""
+    arrays, rows = [group.parts[0] for group in sample], sum(group.n for group in sample)
+    check_work(reps, rows)
 
     def work(start: int, stop: int) -> np.ndarray:
-        return definition(stop - start, _QuickRows(stream(seed, start).bit_generator))
+        rng = _QuickRows(stream(seed, start).bit_generator)
+        return definition(function, *arrays, reps=stop - start, rng=rng)
 
-    return in_batches(work, reps, plain_batch(values), threads=False)
+    return in_batches(work, reps, plain_batch(rows), threads=False)
 
 
 class _QuickRows(np.random.Generator):

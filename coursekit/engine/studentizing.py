@@ -28,10 +28,10 @@ def influence_t_values(influence: Floats, strata: Integers, reps: int, seed: int
     This calls no function of the user's. Resamples that have no spread are left out.
     """
     reps, totals = min(reps, MOST_REPS), np.zeros((1, 2))
-    influence = np.round(influence / (np.abs(influence).max() or 1), 9)  # so that ties are exact
+    values = np.round(influence / (np.abs(influence).max() or 1), 9)  # so that ties are exact
     parts = Computation(formula=_mean_and_its_variance, moments=((2, 0),))
     for k, rows in enumerate(rows_by_label(strata)):
-        sampler = with_replacement(Group((influence[rows],)), len(rows), parts)
+        sampler = with_replacement(Group((values[rows],)), len(rows), parts)
         assert sampler is not None
         totals = totals + replicate(parts, sampler, reps, seed + 2 + k)
     errors, variances = totals[totals[:, 1] > 0].T

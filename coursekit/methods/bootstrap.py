@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -24,7 +23,7 @@ from coursekit.reports.text import describe_sample
 from coursekit.schemes import Scheme, check_scheme
 from coursekit.schemes.scheme import Prepared
 from coursekit.statistics import prepare
-from coursekit.statistics.custom import as_numbers, takes_plain_arrays
+from coursekit.statistics.custom import as_numbers, plain_function
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -33,7 +32,11 @@ if TYPE_CHECKING:
 def bootstrap_replicates(
     statistic: Callable[..., Any], x: np.ndarray, reps: int, rng: np.random.Generator
 ) -> Floats:
-    """The statistic of `reps` resamples of x. Efron and Tibshirani, Algorithm 6.1."""
+    """The statistic of `reps` resamples of x. Efron and Tibshirani, Algorithm 6.1.
+
+    A plain function of an array runs through here. For names, tables and other schemes, the
+    engine reaches the same distribution by quicker routes.
+    """
     n = len(x)
     rows = rng.integers(n, size=(reps, n))  # for each resample, n draws with replacement
     return as_numbers([statistic(resample) for resample in x.take(rows, axis=0)])
@@ -92,9 +95,8 @@ def run_bootstrap(
     """The plain case runs the definition above. The engine does the same for all the others."""
     sample, theta, scheme = prepared
     estimate, ses = theta.observe(sample), None
-    if scheme.is_simple and len(sample) == 1 and takes_plain_arrays(theta, sample):
-        definition = partial(bootstrap_replicates, theta.function, sample[0].parts[0])  # type: ignore[arg-type]
-        replicates = run_definition(definition, sample[0].n, reps, seed)
+    if scheme.is_simple and len(sample) == 1 and (function := plain_function(theta, sample)):
+        replicates = run_definition(bootstrap_replicates, function, sample, reps, seed)
     else:
         # Bootstrap-t needs each resample's own standard error, which is cheapest to compute now.
         compute = theta.with_se() if theta.se else theta
@@ -141,10 +143,11 @@ class Bootstrap(Fit):
         found = each_or_refusal(lambda fit: fit.interval(level, method), self._outputs)
         return side_by_side(found, self.estimate, self.statistic.label, self.statistic.outputs)
 
-    def p_value(self, null: float = 0, alternative: str = "two-sided") -> Value:
+    def p_value(self, null: float | None = None, alternative: str = "two-sided") -> Value:
         """The p-value that agrees with the default interval: below 0.05 just outside the 95% one.
 
-        With several outputs there is one for each, and NaN for any that has no interval.
+        `null` is by default 0; or 1 for a named ratio, and 0.5 for "auc". With several outputs
+        there is one for each, and NaN for any that has no interval.
 
         >>> import coursekit as ck
         >>> fit = ck.bootstrap([94, 197, 16, 38, 99, 141, 23], statistic="mean", rng=1)
@@ -152,7 +155,8 @@ class Bootstrap(Fit):
         0.05
         """
         if self.statistic.outputs is None:
-            return p_value_of_interval(self, null, alternative)
+            value = self.statistic.neutral if null is None else null
+            return p_value_of_interval(self, value, alternative)
         found = each_or_refusal(lambda fit: fit.p_value(null, alternative), self._outputs)
         return np.array([np.nan if isinstance(p, Exception) else p for p in found])
 

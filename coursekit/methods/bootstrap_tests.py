@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from coursekit.engine.aliases import Floats, Seed
-from coursekit.engine.batches import as_seed, run_definition
+from coursekit.engine.batches import as_seed
 from coursekit.engine.checks import check_number, check_reps, choose
 from coursekit.engine.grouping import as_groups
 from coursekit.engine.samples import Group, Sample
@@ -17,9 +17,8 @@ from coursekit.methods.jackknife import MOST_CALLS, leave_one_out
 from coursekit.methods.testing import HypothesisTest, Simulation, run_test
 from coursekit.reports.text import describe_sample
 from coursekit.schemes import Scheme, check_scheme
-from coursekit.schemes.nulls import EqualMeans, MeanIs, Null, SameDistribution, SumOfMeansIs, Trial
+from coursekit.schemes.nulls import EqualMeans, MeanIs, Null, OfInfluence, SameDistribution
 from coursekit.statistics import NAMED, prepare
-from coursekit.statistics.custom import takes_plain_arrays
 
 
 def shifted_replicates(
@@ -88,12 +87,11 @@ def bootstrap_test(
     else:
         claimed = EqualMeans(sample, claim, design)
     is_plain = kind == "shift" and len(sample) == 1 and scheme is None
-    definition = partial(_by_definition, value) if is_plain else None
     how = Simulation(
         None if statistic is None else theta,
         check_reps(reps),
         as_seed(rng),
-        definition=definition if takes_plain_arrays(theta, sample) else None,
+        definition=partial(shifted_replicates, mean=value) if is_plain else None,
     )
     return run_test(claimed, how, alternative, f"Bootstrap test, from {describe_sample(given)}")
 
@@ -125,7 +123,7 @@ def _about_influence(sample: Sample, claim: str, design: Scheme, value: float) -
         )
     rows, theta, scheme = design.prepare(sample, NAMED["diff in means" if sample[1:] else "mean"])
     # A cluster that holds both groups counts towards each, but a block is not split between them.
-    if reason := scheme.too_few_units(rows) or scheme.too_few_units(sample) * scheme.draws_units:
+    if reason := scheme.too_few_units(sample if scheme.draws_units else rows):
         raise ValueError(f"There is no bootstrap test: {reason}")
     jack = leave_one_out(rows, theta, scheme.jackknife_units(rows), MOST_CALLS)
     first, *others = (Group((jack.influence[own],)) for own in rows_by_label(jack.strata))
@@ -134,10 +132,4 @@ def _about_influence(sample: Sample, claim: str, design: Scheme, value: float) -
     data = (first.shifted(jack.estimate), *others)
     if all(group.is_constant for group in data):
         raise ValueError(f"The {scheme.unit}s' means are constant, so there is no spread to test.")
-    return SumOfMeansIs(data, claim, value=value, label=theta.label, basis=basis)
-
-
-def _by_definition(mean: float, trial: Trial, reps: int, seed: int) -> Floats:
-    (z,) = trial.sample[0].columns
-    definition = partial(shifted_replicates, trial.statistic.function, z, mean)  # type: ignore[arg-type]
-    return run_definition(definition, len(z), reps, seed)
+    return OfInfluence(data, claim, value=value, label=theta.label, basis=basis)

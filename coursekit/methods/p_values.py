@@ -17,21 +17,16 @@ def tail(null: Replicates, alternative: str) -> float:
     return (b + 1) / (len(null) + 1)
 
 
-def smaller_tail(null: Replicates, alternative: str, by_size: bool = False) -> tuple[float, int]:
-    """The tail that the p-value rests on, and how many times it counts."""
-    if alternative != "two-sided":
-        return tail(null, alternative), 1
-    if by_size:
-        return tail(abs(null), "greater"), 1
-    return min(tail(null, "less"), tail(null, "greater")), 2
-
-
 def p_value(null: Replicates, alternative: str, by_size: bool = False) -> float:
     """Two-sided means twice the smaller tail or, `by_size`, as far from 0 on either side."""
-    chance, times = smaller_tail(null, alternative, by_size)
-    return min(1.0, times * chance)
+    if alternative != "two-sided":
+        return tail(null, alternative)
+    if by_size:
+        return tail(abs(null), "greater")
+    return min(1.0, 2 * min(tail(null, "less"), tail(null, "greater")))
 
 
-def monte_carlo_error(chance: float, null: Replicates) -> float:
+def monte_carlo_error(p: float, null: Replicates, is_doubled: bool = False) -> float:
     """A tail is a proportion of B random draws, so it has a proportion's standard error."""
-    return 0.0 if null.exact else math.sqrt(chance * (1 - chance) / len(null))
+    sides = 2 if is_doubled else 1
+    return 0.0 if null.exact else sides * math.sqrt(p / sides * (1 - p / sides) / len(null))

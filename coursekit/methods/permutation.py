@@ -1,29 +1,32 @@
 """Permutation tests: if the labels make no difference, any shuffle was as likely (chapter 3)."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 import numpy as np
 
 from coursekit.engine.aliases import Floats, Seed
-from coursekit.engine.batches import as_seed, run_definition
+from coursekit.engine.batches import as_seed
 from coursekit.engine.checks import check_flag, check_reps
 from coursekit.engine.grouping import as_groups
 from coursekit.engine.samples import Sample
 from coursekit.methods.testing import HypothesisTest, Simulation, run_test
 from coursekit.reports.text import describe_sample
 from coursekit.schemes import Scheme, check_scheme
-from coursekit.schemes.nulls import Independent, Interchangeable, Null, SameDistribution, Trial
+from coursekit.schemes.nulls import Independent, Interchangeable, Null, SameDistribution
 from coursekit.statistics import Statistic, prepare
-from coursekit.statistics.custom import as_numbers, takes_plain_arrays
+from coursekit.statistics.custom import as_numbers
 from coursekit.statistics.probing import compares_columns
 
 
 def shuffled_replicates(
     statistic: Callable[..., Any], z: np.ndarray, y: np.ndarray, reps: int, rng: np.random.Generator
 ) -> Floats:
-    """Pool the two samples, and deal them out again. Efron and Tibshirani, Algorithm 15.1."""
+    """Pool the two samples, and deal them out again. Efron and Tibshirani, Algorithm 15.1.
+
+    A plain function of two arrays runs through here. `schemes/shuffles.py` has the shuffles of
+    pairs, tables, strata and clusters, and `p_values.py` counts the extreme replicates.
+    """
     pool = np.concatenate([z, y])
     shuffles = rng.permuted(np.tile(pool, (reps, 1)), axis=1)  # each row in its own random order
     return as_numbers([statistic(row[: len(z)], row[len(z) :]) for row in shuffles])
@@ -74,15 +77,15 @@ def permutation_test(
     >>> round(test.statistic, 1), round(test.p_value, 3)
     (30.6, 0.282)
     """
-    given = as_groups(data, paired, by, order, least=1 + (len(data) == 1 and by is None or paired))
+    are_groups = not paired and (len(data) > 1 or by is not None)
+    given = as_groups(data, paired, by, order, least=1 if are_groups else 2)
     null, theta = shuffle_for(given, statistic, check_scheme(scheme), paired, vectorized)
-    is_plain = len(given) == 2 and scheme is None and takes_plain_arrays(theta, given)
     how = Simulation(
         None if statistic is None else theta,
         check_reps(reps),
         as_seed(rng),
         None if exact is None else check_flag(exact, "exact"),
-        definition=_by_definition if is_plain else None,
+        definition=shuffled_replicates if len(given) == 2 and scheme is None else None,
     )
     return run_test(null, how, alternative, f"Permutation test, from {describe_sample(given)}")
 
@@ -118,9 +121,3 @@ def shuffle_for(
         return Interchangeable(sample, claim, design), theta
     claim = "the last column is independent of the rest of the table"
     return Independent(sample, claim, design), theta
-
-
-def _by_definition(trial: Trial, reps: int, seed: int) -> Floats:
-    z, y = (group.parts[0] for group in trial.world)
-    definition = partial(shuffled_replicates, trial.statistic.function, z, y)  # type: ignore[arg-type]
-    return run_definition(definition, len(z) + len(y), reps, seed)

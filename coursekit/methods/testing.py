@@ -9,17 +9,18 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from coursekit.engine.aliases import Floats
-from coursekit.engine.batches import replicate
+from coursekit.engine.batches import replicate, run_definition
 from coursekit.engine.checks import MAX_REPS, check_level
 from coursekit.engine.replicates import Replicates
-from coursekit.methods.inversion import values_not_rejected
-from coursekit.methods.p_values import monte_carlo_error, smaller_tail
+from coursekit.methods.inversion import Inversion
+from coursekit.methods.p_values import monte_carlo_error, p_value
 from coursekit.reports import tests as report
 from coursekit.reports.interval import Interval, NoInterval
 from coursekit.reports.text import Result
 from coursekit.schemes.nulls import Null, Trial
 from coursekit.schemes.nulls.tails import choose_alternative
 from coursekit.statistics import Statistic
+from coursekit.statistics.custom import plain_function
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -36,7 +37,7 @@ class Simulation:
     seed: int
     exact: bool | None = False  # None lists every arrangement if there are few
     shortcuts: bool = True
-    definition: Callable[[Trial, int, int], Floats] | None = None  # the method's own plain loop
+    definition: Callable[..., Floats] | None = None  # the method's plain loop, if it applies
 
     def lists_all(self, trial: Trial) -> bool:
         if self.exact is False:
@@ -51,9 +52,9 @@ class Simulation:
 
     def draw(self, trial: Trial) -> Floats:
         """The statistic in `reps` random draws from the null world."""
-        if self.definition:
-            return self.definition(trial, self.reps, self.seed)
-        _, theta, world, scheme = trial
+        sample, theta, world, scheme = trial
+        if self.definition and (function := plain_function(theta, sample)):
+            return run_definition(self.definition, function, sample, self.reps, self.seed)
         sampler = scheme.sampler(world, theta if self.shortcuts else None)
         return replicate(theta, sampler, self.reps, self.seed, threads=not theta.is_custom)
 
@@ -66,26 +67,24 @@ def run_test(
     null.check_tested_by(trial.statistic)
     replicates = _null_distribution(trial, how, drawn)
     alternative, notes = choose_alternative(alternative, null, trial, replicates)
-    chance, times = smaller_tail(replicates, alternative, trial.statistic.by_size)
     how, theta = replace(how, exact=replicates.exact), trial.statistic
+    p = p_value(replicates, alternative, theta.by_size)
+    is_doubled = alternative == "two-sided" and not theta.by_size
     effects = null.effects() if theta.is_standardised and theta.about else {}
     return HypothesisTest(
         statistic=replicates.observed,
-        p_value=min(1.0, times * null.corrected(chance)),
-        p_value_se=times * monte_carlo_error(chance, replicates),
+        p_value=null.corrected(p, alternative),
+        p_value_se=monte_carlo_error(p, replicates, is_doubled),
         null_distribution=replicates.values,
         alternative=alternative,
         title=title,
         null_hypothesis=null.claim,
-        label=trial.statistic.label,
+        label=theta.label,
         basis=report.basis(replicates, null.describe()),
-        notes=(*notes, *report.notes_on(replicates.values), *null.cautions(trial.statistic)),
+        notes=(*notes, *report.notes_on(replicates.values), *null.cautions(how.statistic)),
         effects={name: float(value) for name, value in effects.items()},
-        by_size=trial.statistic.by_size,
-        replicates=replicates,
-        invert=partial(
-            values_not_rejected, null, how.statistic, partial(_retest, how, alternative)
-        ),
+        by_size=theta.by_size,
+        invert=Inversion(null, how.statistic, partial(_retest, how, alternative), replicates.exact),
     )
 
 
@@ -111,8 +110,8 @@ def _retest(how: Simulation, alternative: str, null: Null) -> tuple[float, bool]
     """The p-value of another claim, from the same draws; and whether the data lie high."""
     trial = null.trial(how.statistic)
     replicates = _null_distribution(trial, how)
-    chance, times = smaller_tail(replicates, alternative, trial.statistic.by_size)
-    return times * null.corrected(chance), replicates.below > replicates.above
+    p = null.corrected(p_value(replicates, alternative, trial.statistic.by_size), alternative)
+    return p, replicates.below > replicates.above
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -141,14 +140,13 @@ class HypothesisTest(Result):
     curve: Any = None  # the theoretical null distribution, frozen, if there is one
     effects: dict[str, float] = field(default_factory=dict)
     by_size: bool = False  # whether two-sided means "as far from 0"
-    replicates: Replicates | None = None
-    invert: Callable[[float], Interval] | None = None
+    invert: Inversion | None = None
 
     def interval(self, level: float = 0.95) -> Interval:
         """The effects that this test does not reject, in the data's units.
 
         For two groups or pairs these are shifts, for a table slopes, and for one sample means. A
-        one-sided test bounds them on one side. The test is run again some thirty times.
+        one-sided test bounds them on one side. The test is run again some twenty times.
 
         >>> import coursekit as ck
         >>> days = ck.datasets.load("mouse").days
@@ -158,7 +156,7 @@ class HypothesisTest(Result):
         """
         if self.invert is None:
             raise NoInterval("There is no interval: this test is not about the size of an effect.")
-        return self.invert(check_level(level))
+        return self.invert.interval(check_level(level))
 
     def summary(self) -> list[str]:
         return report.summary(self, self._scale)

@@ -86,6 +86,8 @@ class Distribution(Step):
                 ".bootstrap.p_value(), which agrees with the confidence interval."
             )
         if self.terms:
+            if not self.tests:
+                raise ValueError("No term varies within the strata, so none can be tested.")
             raise ValueError(f"Choose one term first, as in .term({self.terms[-1]!r}).")
         if self.statistic.label not in self.tests:
             raise ValueError(

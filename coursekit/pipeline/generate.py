@@ -23,7 +23,7 @@ from coursekit.pipeline.step import Step
 from coursekit.pipeline.variables import Variables
 from coursekit.reports.text import describe_sample
 from coursekit.schemes import Scheme, check_scheme
-from coursekit.schemes.nulls import Null, term_is_zero
+from coursekit.schemes.nulls import Null, term_is_zero, varies_within
 from coursekit.statistics import Statistic, prepare
 
 ANY_STATISTIC = Statistic(label="statistic", formula=np.positive)  # to check a scheme beforehand
@@ -99,7 +99,10 @@ class Generated(Step):
         fits = self._distribution(coefficients(self.variables, self._in_groups), None)
         if self.null is None:
             return fits
-        tested = self.null.tested_terms(self.variables)
+        (table,) = self.variables.sample(in_groups=False)
+        columns = dict(zip(self.variables.terms, table.columns, strict=False))
+        strata, permuted = self.design.units(table).strata, self.null.tested_terms(self.variables)
+        tested = [term for term in permuted if varies_within(columns[term], strata)]
         return replace(fits, tests={t: partial(self._test_term, t) for t in tested}, is_fit=True)
 
     def to_frame(self) -> pd.DataFrame:
@@ -152,6 +155,8 @@ class Generated(Step):
         if np.isnan(observed).any():
             theta.observe(sample)  # raises, and says why
         tests: dict[str, Test] = {theta.label: partial(self._test, null, how, values)}
+        if other := null.stand_in_for(theta):
+            tests = {theta.label: partial(self._test, null, replace(how, statistic=other), None)}
         if theta.outputs:
             each = {n: replace(how, statistic=theta.output(k)) for k, n in enumerate(theta.outputs)}
             tests = {

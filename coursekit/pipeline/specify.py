@@ -144,7 +144,7 @@ class Specified(Question):
         "point": it has mean `mu`, median `med`, standard deviation `sigma` or proportion `p`.
         `p` may be a dict that gives every category's probability. To make a point null true, the
         data are shifted to `mu`, stretched to `sigma`, or joined by their mirror image in `med`.
-        For `mu` the statistic "t" holds its level best, and `sigma` is tested only by "t".
+        For `mu` the statistic "t" holds its level best. The test of `sigma` always uses "t".
 
         >>> import coursekit as ck
         >>> hours = ck.specify(ck.datasets.load("gss"), "hours")

@@ -56,7 +56,7 @@ def visualize(
         )
     interval = None if level is None else distribution.get_confidence_interval(level, method)
     values, observed = distribution.replicates, distribution.observed
-    shared = {"label": as_label(distribution.statistic.label), "ax": ax}
+    shared: dict[str, Any] = {"label": as_label(distribution.statistic.label), "ax": ax}
     shared["curve"] = distribution.curve() if theory else None
     if test:
         shared |= {"label": as_label(test.label), "by_size": test.by_size}

@@ -41,15 +41,17 @@ class Blocks(Scheme):
     def prepare(self, sample: Sample, statistic: Statistic) -> Prepared:
         if statistic.of_lagged_pairs:
             # A join between blocks would pair unrelated values, so each row carries its own pair.
-            (series,) = sample[0].columns
-            centred = series - series.mean()
+            (x,) = sample[0].columns
+            centred = x - x.mean()
             sample = (Group((centred[:-1], centred[1:]), sample[0].rounding * 2),)
             statistic = statistic.of_lagged_pairs
+        groups, is_joined = sample, self.joins(sample)
         sample, statistic, _ = super().prepare(sample, statistic)
         n = min(group.n for group in sample)
         if self.typical_length is None:
             longest = max(1, n // self.fewest_units)
-            return Prepared(sample, statistic, self.chosen_for(_series(sample, statistic), longest))
+            series = _series_within(groups) if is_joined else _series(sample, statistic)
+            return Prepared(sample, statistic, self.chosen_for(series, longest))
         if self.typical_length >= n:
             raise ValueError(
                 f"A block of {self.typical_length:g} holds the whole series, so resamples could "
@@ -81,6 +83,13 @@ class Blocks(Scheme):
 def _stretches(group: Group, length: float) -> Units:
     count = max(2, int(group.n / length))
     return Units(count, of_row=np.arange(group.n) * count // group.n)
+
+
+def _series_within(groups: Sample) -> list[Floats]:
+    """The rows in time order, less their group's means. A change of group is not dependence."""
+    rows = np.concatenate([np.asarray(group.origin.rows) for group in groups])
+    columns = zip(*(group.columns for group in groups), strict=True)
+    return [np.concatenate([x - x.mean() for x in each])[np.argsort(rows)] for each in columns]
 
 
 def _series(sample: Sample, statistic: Statistic) -> list[Floats]:

@@ -42,7 +42,7 @@ class Shuffle(Scheme):
         return None
 
     def sampler(self, sample: Sample, statistic: Statistic | None = None) -> Sampler:
-        if statistic and self.design.is_simple and (quick := self.quick_draws(sample, statistic)):
+        if statistic and (quick := self.quick_draws(sample, statistic)):
             return quick
         ways, arrange = self.arrangements(sample), self.arranger(sample, statistic)
         rows = sum(group.n for group in sample)
@@ -100,7 +100,11 @@ class Regroup(Shuffle):
         return lambda deals: [(quick or rows_of)(deals[:, own]) for own in places]
 
     def quick_draws(self, sample: Sample, statistic: Statistic) -> Sampler | None:
-        return shuffled.split_in_two(sample, statistic)
+        if self.design.is_simple:
+            return shuffled.split_in_two(sample, statistic)
+        self.arrangements(sample)  # refuses a design that cannot be shuffled
+        strata = self.design.units(pooled(sample)).strata
+        return None if strata is None else shuffled.split_strata(sample, strata, statistic)
 
     def quick_listing(self, sample: Sample, statistic: Statistic) -> shuffled.Listing | None:
         return shuffled.every_split(sample, statistic)
@@ -124,7 +128,12 @@ class BreakPairing(Shuffle):
 
     def arrangements(self, sample: Sample) -> Deals:
         units = self.design.units(sample[0])
-        return Deals(np.arange(units.count), units.strata)
+        if (deals := Deals(np.arange(units.count), units.strata)).count == 1:
+            raise ValueError(
+                "Every stratum has one row, or all rows are in one cluster, so there is nothing "
+                "to shuffle. Check the scheme's labels."
+            )
+        return deals
 
     def arranger(self, sample: Sample, statistic: Statistic | None = None) -> Arrange:
         (table,) = sample
@@ -145,7 +154,7 @@ class BreakPairing(Shuffle):
         return lambda orders: [Repaired(table, first_rows[orders][:, of_row], None)]
 
     def quick_draws(self, sample: Sample, statistic: Statistic) -> Sampler | None:
-        return shuffled.broken_pairs(sample[0], statistic)
+        return shuffled.broken_pairs(sample[0], statistic) if self.design.is_simple else None
 
 
 class SwapWithinPairs(Shuffle):
@@ -168,7 +177,7 @@ class SwapWithinPairs(Shuffle):
         return arrange
 
     def quick_draws(self, sample: Sample, statistic: Statistic) -> Sampler | None:
-        return shuffled.random_signs(sample[0], statistic)
+        return shuffled.random_signs(sample[0], statistic) if self.design.is_simple else None
 
     def quick_listing(self, sample: Sample, statistic: Statistic) -> shuffled.Listing | None:
         return shuffled.every_sign(sample[0], statistic)

@@ -100,11 +100,11 @@ def from_function(function: Callable[..., Any], sample: Sample, vectorized: bool
     )
 
 
-def takes_plain_arrays(statistic: Statistic, sample: Sample) -> bool:
-    """Whether a method's plain loop will do: a function from arrays to one number."""
+def plain_function(statistic: Statistic, sample: Sample) -> Callable[..., Any] | None:
+    """The user's function, if a method's plain loop can call it: arrays in, one number out."""
     is_arrays = all(len(g.parts) == 1 and isinstance(g.parts[0], np.ndarray) for g in sample)
     is_columns = len(sample) == 1 or all(group.parts[0].ndim == 1 for group in sample)
-    return bool(statistic.function) and statistic.outputs is None and is_arrays and is_columns
+    return statistic.function if statistic.outputs is None and is_arrays and is_columns else None
 
 
 def _first_call(function: Callable[..., Any], parts: list[Any], is_known: bool) -> Any:

@@ -194,6 +194,7 @@ def _paired(pairs: Group, statistic: Statistic) -> tuple[Sample, Statistic]:
         is_binary=statistic.is_binary,
         is_smooth=statistic.is_smooth,
         about=statistic.about,
+        neutral=statistic.neutral,
         variance_stabilising=statistic.variance_stabilising,
     )
 

@@ -50,11 +50,12 @@ _MEAN: dict[str, Any] = {
 _TOTAL = {"is_total": True, "se": StandardError(f.se_of_total, SECOND), "curve": ""}
 _BINARY = {"is_binary": True, "about": "", "moments": FIRST}
 _SPREAD = {"moments": SECOND, "ignores_offset": True, "about": "sd", "variance_stabilising": LOG,
-           "intervals": ("expanded t", "t")}
+           "intervals": ("expanded t", "t"), "limits": (0, np.inf)}
 _TWO = {"groups": (2, 2)}
 _DIFFERENCE = {**_MEAN, **_TWO, "se": StandardError(f.se_of_diff_in_means, SECOND),
                "population": true.diff_in_means, "of_proportions": "difference"}
 _RATIO = {**_TWO, "moments": FIRST, "population": true.ratio_of_means, "of_proportions": "ratio",
+          "neutral": 1,
           "variance_stabilising": LOG}
 _TEST = {"is_standardised": True}
 _T = {**_TEST, "moments": SECOND, "about": "mean", "curve": "t"}
@@ -67,7 +68,7 @@ _MEAN_DIFFERENCE = _statistic("difference in means", f.mean, _MEAN,
 NAMED = {
     "mean": _statistic("mean", f.mean, _MEAN),
     "sum": _statistic("sum", f.total, _MEAN, _TOTAL),
-    "prop": _statistic("proportion", f.proportion, _MEAN, _BINARY, curve="z"),
+    "prop": _statistic("proportion", f.proportion, _MEAN, _BINARY, curve="z", limits=(0, 1)),
     "count": _statistic("count", f.count, _MEAN, _TOTAL, _BINARY),
     "median": _statistic("median", f.median, quantiles=(0.5,), is_smooth=False, about="median",
                          population=true.median, intervals=("order",)),
@@ -112,16 +113,17 @@ NAMED = {
 
     "slope": _statistic("slope", f.slope, _TABLE, moments=((2, 0), (1, 1)), population=true.slope,
                         se=StandardError(f.se_of_slope, ((4, 0), (3, 1), (2, 2)))),
-    "correlation": _statistic("correlation", f.correlation, _TABLE, moments=BOTH,
+    "correlation": _statistic("correlation", f.correlation, _TABLE, moments=BOTH, limits=(-1, 1),
                               population=true.correlation,
                               variance_stabilising=Scale(np.arctanh, np.tanh)),  # Fisher's z
     "spearman": _statistic("rank correlation", f.spearman, _TABLE, ignores_offset=False,
-                           intervals=("percentile",),
+                           intervals=("percentile",), limits=(-1, 1),
                            variance_stabilising=Scale(np.arctanh, np.tanh)),
-    "auc": _statistic("area under the ROC curve", f.auc, columns=2, of_labels=True),
+    "auc": _statistic("area under the ROC curve", f.auc, columns=2, of_labels=True,
+                      limits=(0, 1), neutral=0.5),
     "ratio of sums": _statistic("ratio of sums", f.ratio_of_sums, columns=2, compares_columns=True,
                                 moments=((1, 0), (0, 1)), population=true.ratio_of_sums,
-                                variance_stabilising=LOG),
+                                variance_stabilising=LOG, neutral=1),
 }
 
 # What a test uses when no statistic is named. See `schemes/nulls/exchangeable.py`.

@@ -43,6 +43,8 @@ class _Probe:
         return share * largest + 1e-14 * np.abs(self.value)
 
     def is_close(self, first: Floats, second: Floats | float) -> bool:
+        if not (np.isfinite(first).all() and np.isfinite(second).all()):
+            return False
         gap = np.abs(first - second)
         return bool((gap <= 1e-14 * np.abs(first)).all() or (gap <= self.negligible).all())
 
@@ -63,12 +65,12 @@ def needs_pairs(statistic: Statistic, sample: Sample) -> bool:
     return probe.is_unchanged(tuple(Group(g.take(rows)) for g in sample) for rows in probe.orders())
 
 
-def change_on_reordering(statistic: Statistic, sample: Sample) -> float:
+def change_on_reordering(statistic: Statistic, sample: Sample) -> Floats:
     """How far the value moves when each group's rows are put in another order."""
     rng = stream(0, 0)
     reordered = tuple(Group(group.take(rng.permutation(group.n))) for group in sample)
     first, other, again = (try_on(statistic, each) for each in (sample, reordered, sample))
-    return float(np.abs(other - first)) if first == again else 0.0  # unless it is random itself
+    return np.where(first == again, np.abs(other - first), 0.0)  # unless it is random itself
 
 
 def ignores_pairing(statistic: Statistic, table: Group) -> bool:
@@ -112,9 +114,16 @@ def compares_columns(statistic: Statistic, pairs: Group) -> bool | None:
         return True  # only the differences matter
     if len(pairs.parts) == 1:
         return None
+    if is_same(z * (factors := 1 + rng.random(len(z))), y * factors):
+        return True  # only the ratios matter
     if probe.is_close(value(np.append(z, y), np.append(y, z)), 0):
         return True  # a distance between the columns
-    ends = value(np.minimum(z, y), np.maximum(z, y)), value(np.maximum(z, y), np.minimum(z, y))
-    others = np.array([probe.value, *(swapped(z, y) for _ in range(5 * TRIES))])
-    lies_between = np.min(ends) <= others.min() < others.max() <= np.max(ends)
-    return True if lies_between else None  # it is extreme when one column always wins
+    # What one column wins the other loses, so the two orders' values have a fixed total.
+    swaps = [rng.random(len(z)) < 0.5 for _ in range(TRIES)]
+    arranged = [(z, y), *((np.where(swap, y, z), np.where(swap, z, y)) for swap in swaps)]
+    totals = [value(a, b) + value(b, a) for a, b in arranged]
+    if all(probe.is_close(total, totals[0]) for total in totals):
+        return True
+    # It ignores the pairs that agree, as McNemar's statistic does.
+    differs = z != y
+    return True if 1 < differs.sum() < len(z) and is_same(z[differs], y[differs]) else None

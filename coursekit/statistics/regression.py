@@ -1,6 +1,7 @@
 """Regression coefficients, by least squares or logistic regression, and the t of one term."""
 
 import numpy as np
+from scipy.linalg import orth
 from scipy.special import expit
 
 from coursekit.engine.aliases import Floats
@@ -26,44 +27,48 @@ def coefficients(is_logistic: bool, *columns: Floats) -> Floats:
     sizes, directions = np.linalg.eigh(gram)
     free = directions * (sizes <= SINGULAR * sizes[:, -1:])[:, np.newaxis]
     anchor = free @ free.mT  # holds the coefficients at 0 along directions that the data leave free
-    b = _logistic(design, y, anchor) if is_logistic else _least_squares(design, y, gram + anchor)
+    if is_logistic:
+        b, is_moving = _logistic(design, y, anchor)
+        b[is_moving] = np.nan
+    else:
+        b = _least_squares(design, y, gram + anchor)
 
     origin = ((first + centre) / scale)[:, :, 0]
     intercept = b[:, 0] - np.vecdot(b[:, 1:], origin)
     values = np.column_stack([intercept, b[:, 1:] / scale[:, :, 0]])
     is_free = np.abs(free).max(axis=2) > 1e-6
     is_free[:, 0] = np.abs(origin[:, np.newaxis] @ free[:, 1:]).max(axis=(1, 2)) > 1e-6
-    return np.where(is_free, np.nan, values).astype(float, copy=False)
+    return np.where(is_free, np.nan, values)
 
 
-def _least_squares(design: Floats, y: Floats, gram: Floats) -> Floats:
+def _least_squares(design: Floats, y: Floats, gram: Floats) -> np.ndarray:
     """The normal equations, X'X b = X'y."""
     b = np.linalg.solve(gram, design @ (y - y[:, :1])[:, :, np.newaxis])[:, :, 0]
     b[:, 0] += y[:, 0]
     return b
 
 
-def _logistic(design: Floats, y: Floats, anchor: Floats) -> Floats:
-    """Newton's method. It never settles if the successes can be separated from the failures."""
+def _logistic(design: Floats, y: Floats, anchor: Floats) -> tuple[Floats, np.ndarray]:
+    """Newton's method, and which coefficients never settle, as when they separate the outcomes."""
     b, active = np.zeros(design.shape[:2]), np.arange(len(design))
-    anchor = anchor + SINGULAR * np.eye(design.shape[1])
+    is_moving = np.ones(b.shape, dtype=bool)
+    anchors = anchor + SINGULAR * np.eye(design.shape[1]) * np.ones((len(design), 1, 1))
     for _ in range(NEWTON_STEPS):
         x = design[active]
         p = expit(b[active, np.newaxis] @ x)
-        curvature = (x * (p * (1 - p))) @ x.mT + anchor[active]
+        curvature = (x * (p * (1 - p))) @ x.mT + anchors[active]
         step = np.linalg.solve(curvature, x @ (y[active, np.newaxis] - p).mT)[:, :, 0]
         b[active] += step
-        is_moving = np.abs(step) > 1e-8
-        active, is_moving = active[is_moving.any(axis=1)], is_moving[is_moving.any(axis=1)]
-        if not len(active):
+        is_moving[active] = np.abs(step) > 1e-8
+        if not len(active := active[is_moving[active].any(axis=1)]):
             break
-    b[active] = np.where(is_moving, np.nan, b[active])
-    return b
+    return b, is_moving
 
 
 def basis_of(predictors: list[Floats], n: int) -> Floats:
-    """Orthonormal columns that span a constant and the predictors, taken in that order."""
-    return np.linalg.qr(np.column_stack([np.ones(n), *(x - x.mean() for x in predictors)]))[0]
+    """Orthonormal columns that span a constant and the predictors."""
+    columns = [(x - x.mean()) / x.std() for x in predictors if np.ptp(x) > 0]
+    return orth(np.column_stack([np.ones(n), *columns]), rcond=1e-10)
 
 
 def residuals(y: Floats, basis: Floats) -> Floats:
@@ -85,7 +90,8 @@ def robust_t(y: Resamples, others: Floats, term: Floats) -> Floats:
 def score_parts(others: list[Floats], term: Floats, y: Floats) -> tuple[Floats, Floats]:
     """For logistic regression: the term and the response, each less what the others explain."""
     basis = basis_of(others, len(y))
-    design, b = basis.T[np.newaxis] * np.sqrt(len(y)), np.zeros((1, 1, 1))
-    p = expit(_logistic(design, y[np.newaxis], b)[0] @ design[0])
+    design = basis.T * np.sqrt(len(y))
+    (b,), _ = _logistic(design[np.newaxis], y[np.newaxis], anchor=np.zeros(1))
+    p = expit(b @ design)
     root, term = np.sqrt(p * (1 - p)), term - term.mean()
     return term - basis @ np.linalg.lstsq(basis * root[:, np.newaxis], term * root)[0], y - p

@@ -50,6 +50,8 @@ class Statistic(Computation):
     # What it estimates.
     about: str = ""  # "mean", "median", "centre", "sd" or "slope": the null values it can test
     population: Callable[..., float] | None = None  # its value for SciPy distributions
+    limits: tuple[float, float] = (-np.inf, np.inf)
+    neutral: float = 0  # its value when there is no effect
     is_total: bool = False  # grows in proportion to n
     divisor_power: float = 0  # the power of n - 1 that it divides by, to undo a bias
 

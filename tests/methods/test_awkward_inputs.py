@@ -98,9 +98,9 @@ def test_t_for_a_standard_deviation_is_its_distance_in_standard_errors():
     se = s / 2 * np.sqrt((stats.kurtosis(X, fisher=False) - (n - 3) / (n - 1)) / n)
     assert asked.observe("t") == approx((s - 3) / se)
     resamples = asked.generate(50, rng=1)
-    for raw in ("sd", "var", np.std):
-        with pytest.raises(ValueError, match="stat='t'"):
-            resamples.calculate(raw).get_p_value()
+    assert len({resamples.calculate(stat).get_p_value() for stat in ("t", "sd", "var")}) == 1
+    with pytest.raises(ValueError, match="stat='sd'"):
+        resamples.calculate(np.std).get_p_value()
     with pytest.raises(ValueError, match="no theoretical curve"):
         asked.assume("t")
 

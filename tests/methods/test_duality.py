@@ -69,7 +69,7 @@ def test_a_one_sided_test_bounds_one_side(alternative, end):
         lambda: ck.permutation_test(Z, Y, Y + 1, reps=99),
         lambda: ck.permutation_test(Z, Y, statistic="ratio of means", reps=99),
         lambda: ck.permutation_test(Z > 1, Y > 1, statistic="odds ratio", reps=99),
-        lambda: ck.permutation_test(Z[:6], Y[:6], statistic=lambda z, y: y.var()).interval(0.999),
+        lambda: ck.permutation_test(Z[:6], Y[:6], statistic=lambda z, y: z.var() / y.var()),
         lambda: ck.simulation_test(Z, model=stats.expon(), reps=99),
         lambda: ck.multimodality_test(Z, reps=9),
     ],
@@ -102,6 +102,16 @@ def test_a_fits_p_value_is_the_level_at_which_its_interval_ends(data, statistic,
     assert max(fit.p_value(low - step), fit.p_value(high + step)) <= 1 - level + 1e-6
     one_sided = fit.p_value(low - step, "greater"), fit.p_value(low - step, "less")
     assert one_sided[0] == approx(fit.p_value(low - step) / 2) == approx(1 - one_sided[1])
+
+
+def test_a_large_effect_blurs_no_end():
+    near, far = (ck.permutation_test(Z + d, Y, **SEEDED).interval() for d in (0, 1e6))
+    assert np.subtract([*far], 1e6) == approx([*near], abs=0.01)
+
+
+@pytest.mark.parametrize("statistic", ["odds ratio", "ratio of means", "diff in props"])
+def test_the_default_null_value_is_no_effect(statistic):
+    assert ck.bootstrap([0, 1] * 20, [0, 1] * 20, statistic=statistic, reps=9).p_value() > 0.9
 
 
 def test_a_proportions_p_value_is_the_z_tests():

@@ -68,6 +68,32 @@ def test_a_logistic_term_is_tested_given_the_others():
     assert p["z"] == 0.001 and p["x"] == approx(2 * special.ndtr(-abs(b[1] / se)), abs=0.08)
 
 
+@pytest.mark.parametrize("success", [None, True])
+def test_strata_that_confound_a_term_are_allowed_for(success):
+    strata = np.repeat(range(6), 15)
+
+    def table(n, rng):
+        x, z, y = rng.normal(size=6)[strata] + rng.normal(size=(3, n))
+        return pd.DataFrame({"x": x, "z": z, "y": y > 0 if success else y})
+
+    def test(d, rng):
+        fits = null_fit(d, "y ~ x + z", 39, success, rng=rng, scheme=ck.Strata(strata))
+        return fits.term("x").get_p_value()
+
+    study = ck.power_study(table, 90, test, samples=200, rng=1)
+    assert study.rejection_rate() < 0.11 and study.table.refused[0] < 0.05
+
+
+def test_terms_that_are_the_strata_are_not_tested():
+    d = confounded(60, np.random.default_rng(1))
+    assert null_fit(d, "y ~ g + z", scheme=ck.Strata(d.g)).get_p_value().index.tolist() == ["z"]
+
+
+def test_rounding_is_not_tested_when_another_term_fits_perfectly():
+    d = confounded(60, np.random.default_rng(1)).assign(y=lambda d: 1.8 * d.z + 32)
+    assert null_fit(d, "y ~ g + z").get_p_value().tolist() == [1, 1, 1 / 200]
+
+
 def test_clusters_point_to_the_interval():
     d = confounded(60, np.random.default_rng(1))
     with pytest.raises(ValueError, match="p_value"):

@@ -93,7 +93,70 @@ def test_a_positive_statistic_with_two_tails_keeps_them(signed):
 
 def test_a_p_value_as_the_statistic_asks_for_its_tail():
     with pytest.raises(ValueError, match="alternative='less'"):
-        ck.permutation_test(X, Y, statistic=lambda a, b: stats.ttest_ind(a, b).pvalue, reps=30)
+        ck.bootstrap_test(X, mean=5, statistic=lambda x: stats.ttest_1samp(x, 5).pvalue, reps=30)
+
+
+@pytest.mark.parametrize(
+    ("function", "tail"),
+    [
+        (lambda a, b: stats.ttest_ind(a, b).pvalue, "less"),
+        (lambda a, b: -abs(a.mean() - b.mean()), "less"),
+        (lambda a, b: a.var() + b.var(), "less"),
+        (lambda a, b: a.mean() ** 2 + b.mean() ** 2, "greater"),
+        (lambda a, b: (a.mean() - b.mean()) ** 2 - 0.1, "greater"),
+    ],
+)
+def test_a_function_that_treats_both_directions_alike_has_one_tail(function, tail):
+    test = ck.permutation_test(X, X + 1e-3, statistic=function, **QUICK)
+    assert test.alternative == tail and test.p_value > 0.9
+
+
+def test_wilcoxons_smaller_sum_of_ranks_gives_wilcoxons_p_value():
+    def smaller_sum(a, b):
+        ranks = stats.rankdata(abs(a - b))
+        return min(ranks[a > b].sum(), ranks[a < b].sum())
+
+    test = ck.permutation_test(X[:9], Y[:9], paired=True, statistic=smaller_sum)
+    assert test.p_value == approx(stats.wilcoxon(X[:9], Y[:9]).pvalue)
+
+
+TRUTH = np.repeat([1, 0, 1, 0], [20, 20, 4, 6])
+GUESS = np.repeat([1, 0, 0, 1], [20, 20, 4, 6])
+
+
+def lost(a, b):
+    return np.sum((a == 1) & (b == 0))
+
+
+@pytest.mark.parametrize(
+    "mcnemar",
+    [lost, lambda a, b: (abs(lost(a, b) - lost(b, a)) - 1) ** 2 / (lost(a, b) + lost(b, a))],
+)
+def test_mcnemars_statistics_swap_within_pairs(mcnemar):
+    assert ck.permutation_test(TRUTH, GUESS, paired=True, statistic=mcnemar, **QUICK).p_value > 0.5
+
+
+def test_a_classifiers_recall_is_not_taken_for_a_comparison():
+    with pytest.raises(ValueError, match="not clear"):
+        ck.permutation_test(TRUTH, GUESS, paired=True, statistic=lambda y, p: p[y == 1].mean())
+
+
+def test_a_function_of_the_median_is_no_test_of_a_mean():
+    with pytest.raises(ValueError, match="sets the mean"):
+        ck.bootstrap_test(np.exp(X), mean=1, statistic=lambda x: np.median(x))
+
+
+def test_a_strong_correlation_as_a_function_stays_below_1():
+    for x, errors in np.random.default_rng(1).normal(size=(10, 2, 15)):
+        options = {"statistic": ASSOCIATIONS["correlation"], "paired": True, "reps": 400, "rng": 1}
+        assert ck.bootstrap(x, x + errors / 3, **options).interval().high <= 1
+
+
+def test_a_test_of_a_lambda_can_be_saved():
+    test = ck.permutation_test(X, Y, statistic=lambda a, b: a.mean() - b.mean(), **QUICK)
+    assert (
+        pickle.loads(pickle.dumps(pickle.loads(pickle.dumps(test)))).interval() == test.interval()
+    )
 
 
 @pytest.mark.parametrize("method", [ck.bootstrap, ck.permutation_test, ck.jackknife])
@@ -155,7 +218,7 @@ def test_outputs_share_one_jackknife():
     )
     calls.clear()
     repr(fit), fit._repr_html_(), fit.interval()
-    assert len(calls) < len(X) + 10
+    assert len(calls) <= len(X) + 1 + 3  # and three to see whether the order of the rows matters
 
 
 def test_a_function_with_a_number_for_each_row_can_be_shown():

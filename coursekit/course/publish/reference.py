@@ -22,7 +22,9 @@ class PublicNames(SphinxDirective):
     def run(self) -> list[nodes.Node]:
         """Hand each name to autodoc."""
         modules = tuple(f"coursekit.{name}." for name in " ".join(self.content).split())
-        members = "" if "no-members" in self.options else "   :members:\n"
+        members = (
+            "" if "no-members" in self.options else "   :members:\n   :inherited-members: Result\n"
+        )
         functions, classes = [], []
         for name in coursekit.__all__:
             thing = getattr(coursekit, name)

@@ -12,8 +12,14 @@ from coursekit.engine.resamples import Resamples
 from coursekit.engine.samples import Group, Sample, pooled
 from coursekit.engine.shortcuts.bits import random_orders, random_words
 from coursekit.engine.shortcuts.counts import random_subsets
-from coursekit.engine.shortcuts.samplers import batch_of_sums, by_distinct_values, tied_values
+from coursekit.engine.shortcuts.samplers import (
+    MOST_STRATA,
+    batch_of_sums,
+    by_distinct_values,
+    tied_values,
+)
 from coursekit.engine.shortcuts.sums import PowerTable, Summed, weighted_sums
+from coursekit.engine.units import rows_by_label
 
 TWO_PASS_ROWS = 40
 MOST_CANCELLING = 30
@@ -45,6 +51,31 @@ def split_in_two(groups: Sample, statistic: Computation) -> Sampler | None:
         return both(weighted_sums(powers.table, random_subsets(n, first, size, rng)))
 
     return Sampler(draw, n, batch_of_sums(n))
+
+
+def split_strata(groups: Sample, strata: Integers, statistic: Computation) -> Sampler | None:
+    """Dealing each stratum's rows into two groups, which keep their shares of it."""
+    pool, first = pooled(groups), groups[0].n
+    if (
+        len(groups) > 2
+        or strata.max() >= MOST_STRATA
+        or not _sums_are_safe(pool, groups, statistic)
+    ):
+        return None
+    powers, members = PowerTable(pool, statistic.moments), rows_by_label(strata)
+    hands = [(powers.table[:, rows], len(rows), int(np.sum(rows < first))) for rows in members]
+    both = _with_the_rest(powers, first)
+
+    def draw(size: int, rng: np.random.Generator) -> list[Resamples]:
+        sums = np.zeros((len(powers.table), size))
+        for table, n, k in hands:
+            if 0 < k < n:
+                sums += weighted_sums(table, random_subsets(n, k, size, rng))
+            elif k:
+                sums += table.sum(axis=1, keepdims=True)
+        return both(sums)
+
+    return Sampler(draw, pool.n, batch_of_sums(max(map(len, members))))
 
 
 def every_split(groups: Sample, statistic: Computation) -> Listing | None:

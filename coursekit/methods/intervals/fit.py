@@ -14,7 +14,7 @@ from coursekit.methods.jackknife import MOST_CALLS, Jackknife, jumps, leave_one_
 from coursekit.reports.interval import NoInterval
 from coursekit.reports.text import Result, count_undefined, plain
 from coursekit.schemes import Scheme
-from coursekit.statistics import Statistic
+from coursekit.statistics import Statistic, probing
 from coursekit.statistics.statistic import Scale
 
 
@@ -88,6 +88,12 @@ class Fit(Result):
     @cached_property
     def around_truth(self) -> Replicates:
         return Replicates.of(self.replicates, self.world_value, self.sample, self.statistic)
+
+    @cached_property
+    def change_on_reordering(self) -> Value:
+        if self._whole:
+            return self._whole[0].change_on_reordering[self._whole[1]]
+        return probing.change_on_reordering(self.statistic, self.sample)
 
     @cached_property
     def has_influence(self) -> bool:

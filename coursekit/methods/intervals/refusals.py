@@ -5,7 +5,6 @@ import numpy as np
 from coursekit.methods.intervals.fit import Fit
 from coursekit.reports.interval import NoInterval
 from coursekit.reports.text import number
-from coursekit.statistics.probing import change_on_reordering
 
 MOST_UNDEFINED = 0.025  # any more could fill a whole tail of a 95% interval
 MOST_BIAS = 1.0  # in standard errors
@@ -43,7 +42,7 @@ def check_imitates(fit: Fit) -> None:
     """Refuse if the replicates do not stand to the estimate as the estimate does to the truth."""
     theta = fit.statistic
     ignores_order = fit.scheme.draws_units and fit.scheme.independent_rows
-    change = theta.is_custom and ignores_order and change_on_reordering(theta, fit.sample)
+    change = theta.is_custom and ignores_order and fit.change_on_reordering
     if change and change > MOST_CHANGE * fit.se:
         raise NoInterval(
             "There is no interval, and the standard error is wrong: your function depends on the "

@@ -18,6 +18,9 @@ from coursekit.reports.interval import NoInterval
 from coursekit.statistics.freedom import MOST_WIDENING, degrees_of_freedom
 from coursekit.statistics.statistic import Scale
 
+FAR_OUT = np.array([0.005, 0.5, 0.995])
+CROWDED = 0.5
+
 
 class Method(NamedTuple):
     name: str  # as it reads in a sentence
@@ -57,11 +60,14 @@ def _percentile(fit: Fit, level: float, widened: bool = False) -> Floats:
 
 def _lengthened(fit: Fit, level: float) -> Floats:
     expanded = _percentile(fit, level, widened=True)
-    if not fit.has_influence:
+    skew, (low, middle, high) = _acceleration(fit), formulas.percentile(fit.ordered, FAR_OUT)
+    that_side, other_side = (high - middle, middle - low)[:: 1 if skew > 0 else -1]
+    # Replicates that crowd up on that side have met a limit, as a correlation's do at 1.
+    if not fit.has_influence or that_side < CROWDED * other_side:
         return expanded
     estimate, se, t_values, _ = fit.studentized_influence
     of_influence = formulas.bootstrap_t(t_values, estimate, se, tails(level))
-    return formulas.lengthened(expanded, of_influence, _acceleration(fit))
+    return formulas.lengthened(expanded, of_influence, skew).clip(*fit.statistic.limits)
 
 
 def _bca(fit: Fit, level: float, accelerated: bool = True, widened: bool = False) -> Floats:
@@ -98,9 +104,9 @@ def _jackknife_t(fit: Fit, level: float) -> Floats:
             f"{fit.statistic.label} never changes, or is at its limit. Use method='expanded'."
         )
     se = replace(jack, replicates=left_out).se
-    return scale.back(
-        formulas.normal(estimate, se, formulas.student_t(*fit.variance_shares, level))
-    )
+    ends = formulas.normal(estimate, se, formulas.student_t(*fit.variance_shares, level))
+    with np.errstate(over="ignore"):
+        return scale.back(ends).clip(*fit.statistic.limits)
 
 
 def _wilson(fit: Fit, level: float) -> Floats:

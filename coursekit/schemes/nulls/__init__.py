@@ -1,9 +1,9 @@
 """Null hypotheses: each is a claim, and a world that obeys it. Read `null.py` first."""
 
 from coursekit.schemes.nulls.exchangeable import Independent, Interchangeable, SameDistribution
-from coursekit.schemes.nulls.moved import EqualMeans, MeanIs, MedianIs, SdIs, SumOfMeansIs
+from coursekit.schemes.nulls.moved import EqualMeans, MeanIs, MedianIs, OfInfluence, SdIs
 from coursekit.schemes.nulls.null import FromModel, Null, Trial
-from coursekit.schemes.nulls.terms import term_is_zero
+from coursekit.schemes.nulls.terms import term_is_zero, varies_within
 
 __all__ = [
     "EqualMeans",
@@ -15,7 +15,8 @@ __all__ = [
     "Null",
     "SameDistribution",
     "SdIs",
-    "SumOfMeansIs",
+    "OfInfluence",
     "Trial",
     "term_is_zero",
+    "varies_within",
 ]

@@ -8,12 +8,13 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 
 from coursekit.engine.aliases import Floats
 from coursekit.engine.resamples import Repaired
 from coursekit.engine.samples import EPSILON, Group, Sample, centred, in_drawing_order, pooled
 from coursekit.engine.units import Units, means_by_label
-from coursekit.schemes.nulls.null import Null, Trial
+from coursekit.schemes.nulls.null import AboutGroups, Null, Trial, typical_error
 from coursekit.schemes.rows import FromOnePool
 from coursekit.schemes.scheme import Scheme
 from coursekit.schemes.shuffles import BreakPairing, DrawApart, Regroup, SwapWithinPairs
@@ -21,6 +22,7 @@ from coursekit.statistics import NAMED, Statistic, named
 from coursekit.statistics.probing import ignores_pairing
 
 IDEAL_ROWS = 30  # their every pairing is written out
+FEW_PRODUCTS = 2.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +43,7 @@ class Exchangeable(Null):
         self.design.check_rows(self.data)
 
 
-class SameDistribution(Exchangeable):
+class SameDistribution(Exchangeable, AboutGroups):
     """The groups come from one distribution."""
 
     def world(self) -> tuple[Sample, Scheme]:
@@ -72,22 +74,25 @@ class SameDistribution(Exchangeable):
         return Trial(data, statistic, data, Regroup(self.design))
 
     def effects(self) -> dict[str, float]:
-        if not all(group.is_numeric and len(group.raw_columns) == 1 for group in self.data):
-            return {}
-        if len(self.data) > 2:
-            means = [group.columns[0].mean() for group in self.data]
-            return {"lowest group mean": min(means), "highest": max(means)}
+        effects = super().effects()
+        if len(effects) != 1 or self.design.units(self.data[0]).strata is None:
+            return effects
         pool = pooled(centred(self.data))
-        if (strata := self.design.units(pool).strata) is None:
-            return {"difference in means": NAMED["diff in means"].of(centred(self.data))}
+        strata = self.design.units(pool).strata
+        assert strata is not None
         x = (np.arange(pool.n) < self.data[0].n).astype(float)
         x -= means_by_label(x, strata)
         return {"difference in means within strata": float(x @ pool.columns[0] / (x @ x))}
 
-    def at(self, value: float) -> Self | None:
-        if len(self.data) > 2:
-            return None
-        return replace(self, data=(self.data[0].shifted(-value), self.data[1]))
+    def cautions(self, statistic: Statistic | None) -> tuple[str, ...]:
+        is_stratified = self.design.units(self.data[0]).strata is not None
+        if statistic is None or not is_stratified or self.design.separates(self.data):
+            return ()
+        return (
+            f"The strata hold the groups in different proportions, so the {statistic.label} mixes "
+            "differences between strata with the effect. With no statistic named, the test "
+            "compares within strata.",
+        )
 
     def ideal(self, trial: Trial) -> Sample:
         return (pooled(self.data),) * len(self.data)
@@ -131,6 +136,12 @@ class Interchangeable(Exchangeable):
         mirrored = [-columns[0]] if len(columns) == 1 else columns[::-1]
         return (self.data[0].with_columns([*map(np.append, columns, mirrored)]),)
 
+    def opposites(self, trial: Trial) -> tuple[Sample, Sample]:
+        (pairs,), columns = self.data, np.array(self.data[0].columns)
+        rising = np.abs(columns) if len(columns) == 1 else np.sort(columns, axis=0)
+        falling = -rising if len(columns) == 1 else rising[::-1]
+        return (pairs.with_columns([*rising]),), (pairs.with_columns([*falling]),)
+
 
 class Independent(Exchangeable):
     """The last column of a table has nothing to do with the others."""
@@ -160,6 +171,14 @@ class Independent(Exchangeable):
             return Trial(sample, statistic, sample, BreakPairing())
         if units.strata is not None:
             columns = [x - means_by_label(x, units.strata) for x in table.columns]
+            if (
+                min(new.std() / old.std() for new, old in zip(columns, table.columns, strict=True))
+                < 1e-12
+            ):
+                raise ValueError(
+                    "A column never varies within a stratum, so shuffling there changes nothing. "
+                    "If it describes whole strata, they are clusters: use ck.Clusters."
+                )
             table = _derived(table, columns, table)
         return Trial((table,), statistic, (table,), BreakPairing(self.design))
 
@@ -184,11 +203,36 @@ class Independent(Exchangeable):
 
     @property
     def scale(self) -> float:
-        return super().scale / self.data[0].columns[0].std()
+        x, y = (column - column.mean() for column in self.data[0].columns)
+        return typical_error([y - x * (x @ y) / (x @ x)], self.data) / x.std()
+
+    def cautions(self, statistic: Statistic | None) -> tuple[str, ...]:
+        if statistic is not None:
+            return ()
+        x, y = (column - column.mean() for column in self.data[0].columns)
+        # The statistic could not pass this even if every product had one sign.
+        if np.abs(x * y).sum() >= FEW_PRODUCTS * np.linalg.norm(x * y):
+            return ()
+        return (
+            "A few rows dominate the products of x and y, so this test can miss even a strong "
+            "association. To test only for independence, use statistic='spearman'.",
+        )
+
+    def opposites(self, trial: Trial) -> tuple[Sample, Sample] | None:
+        (table,) = self.data
+        if not table.is_numeric:
+            return None
+        *others, y = table.columns
+        rising = np.sort(y)[np.argsort(np.argsort(others[0]))]
+        ends = [rising, y.min() + y.max() - rising]
+        return (table.with_columns([*others, ends[0]]),), (table.with_columns([*others, ends[1]]),)
 
     def ideal(self, trial: Trial) -> Sample:
         (table,) = self.data
-        rows = np.unique(np.linspace(0, table.n - 1, IDEAL_ROWS).astype(int))
+        # The first row of each category, lest a rare one be lost; and some rows from throughout.
+        firsts = [np.flatnonzero(~pd.Series(x).duplicated()) for x in table.raw_columns]
+        spread = np.linspace(0, table.n - 1, IDEAL_ROWS).astype(int)
+        rows = np.unique(np.concatenate([spread, *(x for x in firsts if len(x) < IDEAL_ROWS)]))
         rest, last = np.repeat(rows, len(rows)), np.tile(rows, len(rows))
         return (Group(next(Repaired(table, rest[np.newaxis], last[np.newaxis]).each())),)
 

@@ -6,12 +6,13 @@ from typing import Self
 import numpy as np
 from scipy.special import ndtri, stdtr
 
-from coursekit.engine.samples import Group, Sample, centred, pooled
-from coursekit.schemes.nulls.null import Null, Trial
+from coursekit.engine.samples import Group, Sample, pooled
+from coursekit.schemes.nulls.null import AboutGroups, Null, Trial
 from coursekit.schemes.rows import FromOnePool, Ordinary
 from coursekit.schemes.scheme import Scheme
 from coursekit.statistics import NAMED, Statistic, named
 from coursekit.statistics.freedom import MOST_WIDENING, degrees_of_freedom
+from coursekit.statistics.probing import try_on
 
 
 def shift(group: Group, mean: float) -> Group:
@@ -85,8 +86,8 @@ class Moved(Null):
             how = f"{scheme.describe(sample)}, from data"
         return f"resamples {how} {self._how} to make that hypothesis true"
 
-    def cautions(self, statistic: Statistic) -> tuple[str, ...]:
-        if self.design.is_simple:
+    def cautions(self, statistic: Statistic | None) -> tuple[str, ...]:
+        if self.design.is_simple or statistic is None:
             return ()
         return (
             f"The {statistic.label} is not divided by a standard error that knows the design, so "
@@ -101,13 +102,23 @@ class Moved(Null):
         return statistic.about == self.parameter
 
     def _follows(self, statistic: Statistic) -> bool:
-        """Whether moving the first sample changes the function's value. An SD, say, would not."""
+        """Whether the function moves with the parameter, and is no other measure of the centre."""
         first, *others = self.data
         x = pooled(self.data).columns[0]
         reach, here = float(np.ptp(x)) or 1.0, statistic.of(self.data)
-        with np.errstate(all="ignore"):
-            moved = [statistic.of((shift(first, x.mean() + d * reach), *others)) for d in (2, -2)]
-        return not (np.abs(np.subtract(moved, here)) <= 1e-9 * np.minimum(abs(here), reach)).all()
+        steps = np.array([2, -2]) * reach
+        changes = np.array([try_on(statistic, (first.shifted(d), *others)) - here for d in steps]).T
+        if (1e-9 * np.minimum(abs(here), reach) >= np.abs(changes).T).all():
+            return False  # as for an SD
+        if statistic.outputs or not np.allclose(np.abs(changes), 2 * reach, rtol=1e-6, atol=0):
+            return True
+        # It is a centre, in the data's units. Only this one stays put in a mirror at the parameter.
+        centre = NAMED[self.parameter]
+        mirrored = tuple(g.with_columns([2 * centre.of((g,)) - g.columns[0]]) for g in self.data)
+        rounding = (
+            1e-6 * reach + 16 * max(group.rounding[0] for group in self.data) + 1e-14 * abs(here)
+        )
+        return bool(abs(try_on(statistic, mirrored) - here) <= rounding)
 
 
 @dataclass(frozen=True, eq=False)
@@ -148,7 +159,7 @@ class MeanIs(Moved):
         return "rescaled" if self.by_rescaling else "shifted"
 
 
-class EqualMeans(Moved):
+class EqualMeans(Moved, AboutGroups):
     """The groups have one mean, though their shapes and spreads may differ."""
 
     def world(self) -> tuple[Sample, Scheme]:
@@ -158,21 +169,14 @@ class EqualMeans(Moved):
     def studentized(self) -> Trial:
         return self.trial(NAMED["t"] if len(self.data) == 2 else named.WELCH_F)
 
-    def effects(self) -> dict[str, float]:
-        if len(self.data) > 2:
-            means = [group.columns[0].mean() for group in self.data]
-            return {"lowest group mean": min(means), "highest": max(means)}
-        return {"difference in means": NAMED["diff in means"].of(centred(self.data))}
-
-    def at(self, value: float) -> Self | None:
-        if len(self.data) > 2:
-            return None
-        return replace(self, data=(self.data[0].shifted(-value), self.data[1]))
-
 
 @dataclass(frozen=True, eq=False)
-class SumOfMeansIs(Null):
-    """The groups' means add up to `value`. Each group holds one stratum's influence values."""
+class OfInfluence(Null):
+    """An estimate under a design has this `value`.
+
+    The data stand in for it: one group of influence values for each stratum, with the estimate
+    added to the first. So their means add up to the estimate, and vary as it does.
+    """
 
     label: str = ""  # of the estimate that they stand for
     basis: str = ""
@@ -232,19 +236,23 @@ class SdIs(Moved):
         # The resamples' population is these n values, so its SD divides by n.
         return (stretch(self.data[0], self.value / self.data[0].columns[0].std()),), self.design
 
+    def stand_in_for(self, statistic: Statistic) -> Statistic | None:
+        is_raw = statistic.about == "sd" and not statistic.is_standardised
+        return named.t_of_sd_against(self.value) if is_raw else None
+
     def check_tested_by(self, statistic: Statistic) -> None:
         if not (statistic.is_standardised and self.design.is_simple):
             raise ValueError(
                 "With skewed data this test would reject a true null hypothesis far too often. Use "
-                "stat='t', without a scheme; or the .p_value(null=...) of a bootstrap of the 'sd'."
+                "stat='sd', without a scheme; or the .p_value(null=...) of a bootstrap of the 'sd'."
             )
 
-    def corrected(self, tail: float) -> float:
-        (x,) = self.data[0].columns
+    def corrected(self, p: float, alternative: str) -> float:
+        (x,), sides = self.data[0].columns, 2 if alternative == "two-sided" else 1
         freedom = degrees_of_freedom((x - x.mean()) ** 2)
-        return min(float(stdtr(freedom, ndtri(tail))), MOST_WIDENING * tail)
+        return min(sides * float(stdtr(freedom, ndtri(p / sides))), MOST_WIDENING * p)
 
-    def cautions(self, statistic: Statistic) -> tuple[str, ...]:
+    def cautions(self, statistic: Statistic | None) -> tuple[str, ...]:
         return (
             "The p-value is larger than the share of resamples, since a few large values set a "
             "standard deviation. With very skewed data, distrust one that is only just small.",

@@ -4,12 +4,14 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Self
 
 import numpy as np
+import pandas as pd
 
+from coursekit.engine.aliases import Floats
 from coursekit.engine.batches import stream
-from coursekit.engine.samples import Sample, centred
+from coursekit.engine.samples import Group, Sample, centred, pooled
 from coursekit.schemes.rows import Ordinary
 from coursekit.schemes.scheme import Scheme
-from coursekit.statistics import Statistic
+from coursekit.statistics import NAMED, Statistic
 
 IDEAL_DRAWS = 200
 
@@ -64,22 +66,61 @@ class Null:
     @property
     def scale(self) -> float:
         """Roughly how far the parameter must move to matter."""
-        values = np.concatenate([group.columns[-1] for group in self.data])
-        return float(values.std() or np.abs(values).max() or 1) / np.sqrt(len(values))
+        columns = [group.columns[0] - sum(group.columns[1:]) for group in self.data]
+        return typical_error([x - x.mean() for x in columns], self.data)
 
     def ideal(self, trial: Trial) -> Sample:
         """Data that obey the claim perfectly, from which any distance is 0."""
         return trial.world
 
+    def opposites(self, trial: Trial) -> tuple[Sample, Sample] | None:
+        """The same values, arranged to go as far against the claim as they can each way."""
+        sample = trial.sample
+        if len(sample) == 1 or len(sample[0].raw_columns) > 1:
+            return None
+        pool = pooled(sample)
+        order = np.argsort(pd.factorize(pd.Series(pool.raw_columns[0]), sort=True)[0])
+        hands = np.split(order, np.cumsum([group.n for group in sample])[:-1])
+        groups = tuple(Group(pool.take(rows)) for rows in hands)
+        return groups, groups[::-1]
+
+    def stand_in_for(self, statistic: Statistic) -> Statistic | None:
+        """A statistic to test with, if this one's p-value would not hold its level."""
+        return None
+
     def check_tested_by(self, statistic: Statistic) -> None:
         """Refuse a statistic whose p-value would not hold its level."""
 
-    def corrected(self, tail: float) -> float:
-        """A tail probability, allowing for what the resamples cannot see in a small sample."""
-        return tail
+    def corrected(self, p: float, alternative: str) -> float:
+        """The p-value, allowing for what the resamples cannot see in a small sample."""
+        return p
 
-    def cautions(self, statistic: Statistic) -> tuple[str, ...]:
+    def cautions(self, statistic: Statistic | None) -> tuple[str, ...]:
+        """What to tell a user who asked for this statistic, or for none."""
         return ()
+
+
+def typical_error(residuals: list[Floats], data: Sample) -> float:
+    """The standard error of a mean of such values, which is never quite 0."""
+    values, size = np.concatenate(residuals), max(np.abs(g.columns[-1]).max() for g in data)
+    return float(max(values.std(), 1e-9 * size) or 1) / np.sqrt(len(values))
+
+
+class AboutGroups(Null):
+    """A claim that groups agree. Its parameter is the shift between two of them."""
+
+    def effects(self) -> dict[str, float]:
+        if not all(group.is_numeric and len(group.raw_columns) == 1 for group in self.data):
+            return {}
+        if len(self.data) == 2:
+            return {"difference in means": NAMED["diff in means"].of(centred(self.data))}
+        means = [group.columns[0].mean() for group in self.data]
+        return {"lowest group mean": min(means), "highest": max(means)}
+
+    def at(self, value: float) -> Self | None:
+        if len(self.data) > 2:
+            return None
+        return replace(self, data=(self.data[0].shifted(-value), self.data[1]))
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,13 +4,19 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Self
 
-from coursekit.engine.aliases import Floats
+import numpy as np
+
+from coursekit.engine.aliases import Floats, Integers
 from coursekit.engine.samples import Group, Origin, Sample
+from coursekit.engine.units import means_by_label
 from coursekit.schemes.nulls.exchangeable import Exchangeable, Independent
-from coursekit.schemes.nulls.null import Null, Trial
+from coursekit.schemes.nulls.null import Null, Trial, typical_error
 from coursekit.schemes.scheme import Scheme
 from coursekit.schemes.shuffles import BreakPairing, DrawApart
 from coursekit.statistics import Statistic, regression
+
+PERFECT = 1e-12
+MOST_LOGISTIC_STRATA = 200
 
 
 def term_is_zero(
@@ -26,13 +32,42 @@ def term_is_zero(
     term, claim = others.pop(k), f"{name!r} adds nothing" + ", given the other terms" * bool(others)
     settings = claim, design, 0.0, with_replacement
     origin = Origin(table.origin.row_labels)
+    strata = design.units(table).strata
     if is_logistic:
-        return _NoScore((Group(regression.score_parts(others, term, y), origin=origin),), *settings)
+        others += [] if strata is None else _indicators(strata)
+        parts = regression.score_parts(others, term, y)
+        return _NoScore((Group(parts, origin=origin),), *settings)
+    # Each stratum has an intercept of its own, since no shuffle moves a row out of it.
+    *others, term, y = (_within(x, strata) for x in (*others, term, y))
     basis = regression.basis_of(others, table.n)
-    own, left = (regression.residuals(x - x.mean(), basis) for x in (term, y))
+    own, left = (regression.residuals(x, basis) for x in (term, y))
+    if np.abs(left).max() <= PERFECT * np.abs(y).max() + table.rounding[-1] * table.n:
+        left = np.zeros(table.n)  # The other terms fit perfectly, but for rounding.
     return _NoCoefficient(
         (Group((left,), origin=origin),), *settings, basis=basis, own=own, name=name
     )
+
+
+def varies_within(x: Floats, strata: Integers | None) -> bool:
+    """Whether shuffles within these strata can test a term."""
+    return bool(_within(x, strata).any())
+
+
+def _within(x: Floats, strata: Integers | None) -> Floats:
+    x = x - x.mean()
+    if strata is None:
+        return x
+    left = x - means_by_label(x, strata)
+    return left * (np.abs(left).max() > PERFECT * np.abs(x).max())
+
+
+def _indicators(strata: Integers) -> list[Floats]:
+    if strata.max() >= MOST_LOGISTIC_STRATA:
+        raise ValueError(
+            f"A logistic fit can allow for at most {MOST_LOGISTIC_STRATA} strata. Merge some, or "
+            "fit the 0s and 1s by least squares, without success=."
+        )
+    return [(strata == k).astype(float) for k in range(1, strata.max() + 1)]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -55,7 +90,7 @@ class _NoCoefficient(Exchangeable):
             formula=partial(regression.robust_t, others=self.basis, term=self.own),
             about="slope",
             is_standardised=True,
-            by_size=self.design.is_simple,  # Shuffles within strata need not centre on 0.
+            by_size=True,
         )
         return self.trial(t)
 
@@ -68,7 +103,8 @@ class _NoCoefficient(Exchangeable):
 
     @property
     def scale(self) -> float:
-        return super().scale / self.own.std()
+        fitted = self.effects().popitem()[1] * self.own
+        return typical_error([self.data[0].columns[0] - fitted], self.data) / self.own.std()
 
 
 class _NoScore(Independent):
@@ -84,3 +120,6 @@ class _NoScore(Independent):
 
     def effects(self) -> dict[str, float]:
         return {}
+
+    def cautions(self, statistic: Statistic | None) -> tuple[str, ...]:
+        return ()
