@@ -55,7 +55,9 @@ class Shuffle(Scheme):
         ways, rows = self.arrangements(sample), sum(group.n for group in sample)
         check_work(ways.count, rows)
         if self.design.is_simple and (listing := self.quick_listing(sample, statistic)):
-            return in_batches(lambda *ends: statistic(*listing(*ends)), ways.count, batch_for(64))
+            return in_batches(
+                lambda *ends: statistic(*listing(*ends)), ways.count, batch_for(64), False
+            )
         arrange = self.arranger(sample, statistic)
 
         def work(start: int, stop: int) -> Floats:

@@ -215,7 +215,6 @@ def test_any_series_gets_a_block_length(x):
 
 def test_a_change_of_group_is_not_taken_for_dependence():
     after = np.repeat([0, 1], 100)
-    y = np.random.default_rng(1).normal(size=200) + 5 * after
-    assert (
-        ck.bootstrap(y, by=after, order=(1, 0), scheme=ck.MovingBlocks(), reps=9).scheme.length < 8
-    )
+    options = {"by": after, "order": (1, 0), "scheme": ck.MovingBlocks(), "reps": 9}
+    many = np.random.default_rng(1).normal(size=(20, 200)) + 5 * after
+    assert np.median([ck.bootstrap(y, **options).scheme.length for y in many]) < 5
