@@ -12,6 +12,7 @@ from coursekit.datasets.cells import COMMENT, Cell, Rows, is_number, tidy
 
 SUMMARY_LABEL = re.compile(r"((grand )?totals?|sum|mean|average):?", re.IGNORECASE)
 QUESTION = re.compile(r".+\w ?\?|(Open-Ended )?Response")  # The second is SurveyMonkey's.
+UNIT = re.compile(r"\(.+\)|\[.+\]")
 MAX_TITLE_ROWS = 20
 
 
@@ -109,12 +110,25 @@ def _check_one_row_of_names(header: list[Cell], top: int, body: Rows) -> None:
         any(QUESTION.fullmatch(str(cell)) for cell in row) or _is_reworded(row[0], header[0])
         for row in islice(body.values(), 50)
     ]
-    if COMMENT.match(str(header[0])) or (asks[0] and len(asks) > 1 and not any(asks[1:])):
+    is_question = asks[0] and len(asks) > 1 and not any(asks[1:])
+    if COMMENT.match(str(header[0])) or is_question or _stands_apart(body):
         raise ValueError(
             f"Row {number} ({next(filter(None, first))!r:.60}) may be names or questions, and not "
             f"data. If it names the columns, pass header_row={number}. If it is data, pass "
             f"header_row={top}. If it describes the columns, delete it."
         )
+
+
+def _stands_apart(body: Rows) -> bool:
+    """Whether the first row holds units, or is unlike the rest wherever their labels repeat."""
+    first, *rest = body.values()
+    if any(first) and all(UNIT.fullmatch(str(cell)) for cell in first if cell):
+        return True
+    columns = [Counter(column) for column in zip(*rest, strict=False)]
+    labels = [
+        (cell, seen) for cell, seen in zip(first, columns, strict=False) if min(seen.values()) > 1
+    ]
+    return len(labels) > 1 and all(cell and cell not in seen for cell, seen in labels)
 
 
 def _is_reworded(cell: Cell, name: Cell) -> bool:
@@ -156,6 +170,8 @@ def check_one_column(name: str, body: Rows) -> None:
         for cell, row in zip(cells, rows, strict=True)
     ]
     is_even = words > 1 and set(map(len, rows)) in ({words}, {words + 1})
+    is_labelled = all(len(row) == words + 1 and is_number(row[-1]) for row in rows)
+    is_even |= is_labelled and len({row[0] for row in rows}) == len(rows) > 1
     if all("|" in cell for cell in [name, *cells]):
         marks, mark = "bars", "|"
     elif 2 * sum(has_numbers) > len(rows) or is_even:
@@ -166,6 +182,20 @@ def check_one_column(name: str, body: Rows) -> None:
         f"The columns seem to be separated by {marks}. Pass separator={mark!r}. "
         "If this is one column, pass separator='\\t'."
     )
+
+
+def check_no_stray_rows(table: pd.DataFrame, as_text: list[str]) -> None:
+    """Refuse the names again, or a note, in a table that has no numbers to make it stand out."""
+    labels = table.select_dtypes(exclude="number")
+    if labels.shape != table.shape or as_text:
+        return
+    again = table.eq(list(table.columns)).fillna(False).all(axis=1) & (table.shape[1] > 1)
+    notes = table.iloc[:, 0].astype(str).str.match(r"#[^\W\d]")
+    for row in table.index[again | (notes & (notes.mean() < 0.5))]:
+        raise ValueError(
+            f"Row {row} ({table.loc[row].iloc[0]!r:.60}) seems to be the columns' names again, or "
+            f"a comment. Delete it. If it is data, pass text=[{table.columns[0]!r}]."
+        )
 
 
 def check_no_totals(table: pd.DataFrame) -> None:

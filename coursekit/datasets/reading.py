@@ -88,6 +88,7 @@ def read_table(
     marks = {mark for column in table.values() if column.dtype == float}
     table |= _interpreted(columns, marks, decimal, file.separator if file else None)
     layout.check_no_totals(frame := pd.DataFrame(table))
+    layout.check_no_stray_rows(frame, as_text)
     return frame.reset_index(drop=True)
 
 

@@ -134,3 +134,29 @@ def test_na_may_be_namibia():
 def test_the_separator_is_one_plain_character():
     with pytest.raises(ValueError, match="one ASCII character"):
         read("a§b\n1§2", separator="§")
+
+
+ANSWERS = "yes,north\nno,south\nyes,south\nno,north\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("q1,q2\nCycles to work,Home site\n" + ANSWERS, "header_row=2"),
+        ("q1,q2\n(yes/no),(site)\nyes,north\n", "header_row=2"),
+        ("q1,q2\n" + ANSWERS + "q1,q2\n" + ANSWERS, "names again"),
+        ("q1,q2\n" + ANSWERS + "#second wave,June\n" + ANSWERS, "comment"),
+        ("mass\na 2.5\nb 3.5\nc 1.5\n", "separator=' '"),
+    ],
+)
+def test_a_row_that_could_pass_for_labels_is_refused(text, message):
+    with pytest.raises(ValueError, match=message):
+        read_table(io.StringIO(text))
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["site\nPlot 1\nPlot 2\nPlot 3\n", "tag\n#cats\n#dogs\nnone\n", "a,b\nx,north\n" + ANSWERS],
+)
+def test_labels_that_only_resemble_such_rows_are_read(text):
+    assert len(read_table(io.StringIO(text))) == text.count("\n") - 1

@@ -28,7 +28,7 @@ WORKERS = min(os.cpu_count() or 1, 8)
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 
 
-def digest(*parts: object) -> str:
+def cache_key(*parts: object) -> str:
     """A short key that changes when any part does."""
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:20]
 
@@ -43,7 +43,7 @@ def library_key() -> str:
     library = [path for path in files_under(PACKAGE) if PACKAGE / "course" not in path.parents]
     runner = [Path(__file__), Path(outputs.__file__)]
     versions = [version(name) for name in ("numpy", "scipy", "pandas", "matplotlib")]
-    return digest(contents(library + runner), versions)
+    return cache_key(contents(library + runner), versions)
 
 
 def code_cells(notebook: NotebookNode) -> list[NotebookNode]:
@@ -96,7 +96,7 @@ class Runner:
         notebook.metadata.pop("widgets", None)
         cells = code_cells(notebook)
         data = [file for file in files_under(path.parent) if file.suffix not in PAGE_SUFFIXES]
-        key = digest([(outputs.code_of(c), outputs.tags_of(c)) for c in cells], contents(data))
+        key = cache_key([(outputs.code_of(c), outputs.tags_of(c)) for c in cells], contents(data))
         entry = self.folder / f"{path.parent.name}-{path.stem}.json"
         if not self._is_current(entry, key):
             fresh = self._execute(path, notebook) if cells else []
