@@ -133,9 +133,10 @@ WRONG = {
     ],
     "association": [
         ("two-sided", LINK + "ck.permutation_test(table).p_value"),
+        ("two-sided", LINK + "ck.permutation_test(table, statistic='correlation').p_value"),
         ("wrong tail", LINK + "ck.permutation_test(table, alternative='less').p_value"),
         ("two groups", LINK + "ck.permutation_test(x, y, alternative='greater').p_value"),
-        ("not its p-value", LINK + "ck.permutation_test(table).statistic"),
+        ("not its p-value", LINK + "ck.permutation_test(table, statistic='correlation').statistic"),
         ("upper tail", LINK + "ck.permutation_test(table).p_value / 2"),
     ],
 }
