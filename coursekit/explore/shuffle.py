@@ -43,7 +43,8 @@ def shuffle(
     """Shuffle two groups' labels one deal at a time, and watch the p-value settle.
 
     With no data it tests whether the treated mice lived longer, and lets you add to their
-    lives. Otherwise give two columns of numbers. The rest is as for ``permutation_test``.
+    lives. Otherwise give two columns of numbers. With no ``statistic`` it offers the raw
+    differences in means and in medians. The rest is as for ``permutation_test``.
 
     >>> shuffle([5, 6, 7], [1, 2, 3], alternative="greater").frame(reps=5000).caption
     'Shuffle 5,000 gives ..., against the observed 4.00. ... one-sided p-value is 0.0...'
