@@ -54,6 +54,7 @@ CORRECT = {
     ],
     "twins": [
         TWINS + "[null.get_p_value(), curve.test().p_value]",
+        TWINS + "null.get_p_value('two-sided'), curve.get_p_value()",
         TWINS + "np.array([null.test().p_value, curve.curve.sf(null.observed)])",
     ],
     "large-survey": ['conclusion = "B"'],
@@ -127,7 +128,7 @@ WRONG = {
     "twins": [
         ("simulation first", TWINS + "curve.get_p_value(), null.get_p_value()"),
         ("`assume`", TWINS + "null.get_p_value(), null.get_p_value()"),
-        ("upper tail", TWINS + "null.get_p_value('two-sided'), curve.get_p_value()"),
+        ("upper tail", TWINS + "2 * null.get_p_value('greater'), curve.get_p_value()"),
         ("upper tail", TWINS + "null.get_p_value('less'), curve.get_p_value()"),
         ("two p-values", TWINS + "[null.get_p_value()]"),
     ],
