@@ -10,14 +10,14 @@ import sys
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
+from threadpoolctl import LibController, ThreadpoolController
 from tqdm import tqdm
 
 from coursekit.engine.aliases import Seed
@@ -197,12 +197,22 @@ def _on_threads(task: Callable[[], None], count: int) -> None:
             other.result()
 
 
-def _one_blas_thread() -> AbstractContextManager[Any]:
+@contextmanager
+def _one_blas_thread() -> Iterator[None]:
     """The matrix library's own threads would compete with ours, and could change the rounding."""
-    # A call that overlaps another changes nothing, so it cannot leave the library at one thread.
-    blas = _matrix_libraries()
-    is_limited = all(each.num_threads == 1 for each in blas.lib_controllers)
-    return nullcontext() if is_limited else blas.limit(limits=1)
+    # Only what is changed here is put back, so calls that overlap cannot leave it at one thread.
+    libraries, no_libraries = _matrix_libraries()
+    changed = [(blas, count) for blas in libraries if (count := blas.num_threads) != 1]
+    # threadpoolctl lets other threads set limits again only when one of its own limits ends.
+    # A limit on no libraries does that, without the time that it takes to describe them.
+    with no_libraries.limit():
+        try:
+            for blas, _ in changed:
+                blas.set_num_threads(1)
+            yield
+        finally:
+            for blas, count in changed:
+                blas.set_num_threads(count)
 
 
 @cache
@@ -213,5 +223,6 @@ def _keep_freed_memory() -> None:
 
 
 @cache
-def _matrix_libraries() -> ThreadpoolController:
-    return ThreadpoolController().select(user_api="blas")
+def _matrix_libraries() -> tuple[list[LibController], ThreadpoolController]:
+    every = ThreadpoolController()
+    return every.select(user_api="blas").lib_controllers, every.select()

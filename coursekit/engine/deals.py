@@ -1,6 +1,7 @@
 """Counting, listing and drawing the ways to deal units into hands."""
 
 import math
+from collections import Counter
 
 import numpy as np
 
@@ -25,7 +26,7 @@ class Deals:
         self._places = [rows[np.argsort(hands[rows], kind="stable")] for rows in members]
         self.count = 1
         for places in self._places:
-            self.count = min(self.count * _ways_to_deal(self._sizes(places)), COUNTLESS)
+            self.count = min(self.count * ways_to_deal(self._sizes(places)), COUNTLESS)
             if self.count == COUNTLESS:
                 break
 
@@ -45,12 +46,12 @@ class Deals:
         deals = np.empty((len(numbers), self.n), np.intp)
         for places in self._places:
             sizes = self._sizes(places)
-            numbers, choice = np.divmod(numbers, _ways_to_deal(sizes))
+            numbers, choice = np.divmod(numbers, ways_to_deal(sizes))
             deals[:, places] = places[_deal(choice, sizes)]
         return deals
 
     def _sizes(self, places: Integers) -> list[int]:
-        return np.unique(self.hands[places], return_counts=True)[1].tolist()
+        return list(Counter(self.hands[places].tolist()).values())  # The places are in hand order.
 
 
 class Flips:
@@ -66,7 +67,7 @@ class Flips:
         return numbers[:, np.newaxis] >> np.arange(self.n) & 1
 
 
-def _ways_to_deal(sizes: list[int]) -> int:
+def ways_to_deal(sizes: list[int]) -> int:
     logarithm = math.lgamma(sum(sizes) + 1) - sum(math.lgamma(size + 1) for size in sizes)
     if logarithm > math.log(COUNTLESS):
         return COUNTLESS

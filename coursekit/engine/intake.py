@@ -52,11 +52,13 @@ def with_plain_numbers(column: pd.Series) -> pd.Series:
 
 
 def _group(parts: Sequence[Data], given: Sequence[Any]) -> Group:
-    index = next((part.index for part in parts if not isinstance(part, np.ndarray)), None)
-    libraries = [type(x).__module__.split(".")[0] for x in given if hasattr(x, "to_numpy")]
-    library = next((name for name in libraries if name != "pandas"), "")
-    is_converted = any(isinstance(part, np.ndarray) for part in parts)
-    return Group((*parts,), origin=Origin(index), library=library if is_converted else "")
+    index, library = None, ""
+    for part, original in zip(parts, given, strict=True):
+        if not isinstance(part, np.ndarray):
+            index = part.index if index is None else index
+        elif hasattr(original, "to_numpy"):
+            library = type(original).__module__.split(".")[0].replace("pandas", "") or library
+    return Group((*parts,), None, Origin(index), library)
 
 
 def _checked(data: Any, name: str, least: int, any_size: bool) -> Data:

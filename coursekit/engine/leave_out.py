@@ -33,7 +33,9 @@ def leave_each_out(
             found = _one_by_one(sample, index, units, statistic)
         own = np.zeros(units.count, int) if units.strata is None else units.strata
         values.append(_reweighted(found, own, statistic.of(sample)) if is_stratified else found)
-        strata.append(own + (strata[-1].max() + 1 if strata else 0))
+        strata.append(own + strata[-1].max() + 1 if strata else own)
+    if len(sample) == 1:
+        return values[0], strata[0]
     return np.concatenate(values), np.concatenate(strata)
 
 

@@ -65,7 +65,7 @@ def _tie_tolerance(
     """
     if not math.isfinite(value):
         return 0.0
-    gaps = np.abs(replicates - value)
+    gaps = np.abs(replicates[:: 1 + len(replicates) // 2000] - value)  # enough for their spread
     if not (finite := np.isfinite(gaps)).all():
         gaps = gaps[finite]
     spread = float(gaps.sum()) / max(len(gaps), 1)

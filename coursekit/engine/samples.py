@@ -1,7 +1,7 @@
 """Checked samples: the user's data, as independent groups of rows."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -65,7 +65,7 @@ class Group:
     @property
     def is_constant(self) -> bool:
         pairs = zip(self.columns, self.rounding, strict=True)
-        return all(np.ptp(x) <= rounding for x, rounding in pairs)
+        return all(x.max() - x.min() <= rounding for x, rounding in pairs)
 
     def take(self, rows: Integers) -> tuple[Data, ...]:
         """A copy of these rows, in the types that the user passed."""
@@ -81,7 +81,7 @@ class Group:
 
     def with_columns(self, columns: Sequence[Floats]) -> "Group":
         """The same group after a change, such as a shift, to its numbers."""
-        return replace(self, parts=self.holding(columns), inherited_rounding=self.rounding)
+        return Group(self.holding(columns), self.rounding, self.origin, self.library)
 
     def shifted(self, amount: Any) -> "Group":
         """The same group with `amount` added to its last column."""

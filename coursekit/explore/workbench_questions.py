@@ -6,7 +6,7 @@ A name or label from the data enters the code only as a Python literal, through 
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
@@ -49,8 +49,7 @@ class Question:
     data: str  # the arguments that hold the data
     statistics: tuple[str, ...] = ()  # those with an interval
     test: str = "ck.permutation_test({data}, statistic={statistic!r}"
-    # The statistic to test with, where it is not the one that is estimated.
-    tested: dict[str, str] = field(default_factory=dict)
+    studentized: tuple[str, ...] = ()  # those whose test is the library's default
     null: tuple[str, float] | None = None  # a prompt for the null value, and its default
 
 
@@ -75,8 +74,7 @@ QUESTIONS = {
         "second = rows.loc[rows[{group!r}] == {second!r}, {value!r}]",
         "first, second",
         ("diff in means", "diff in medians"),
-        # Welch's t keeps the test close to right when the groups' spreads differ.
-        tested={"diff in means": "t"},
+        studentized=("diff in means",),
     ),
     "Paired columns": Question(
         {"first": Pick("First column", "numbers"), "second": Pick("Minus this column", "numbers")},
@@ -91,13 +89,14 @@ QUESTIONS = {
         "",
         "rows",
         ("correlation", "slope"),
+        studentized=("correlation", "slope"),
     ),
     "Several groups": Question(
         {"value": VALUES, "group": GROUPS},
         "{value!r} in every group of {group!r}.",
         "groups = [x for _, x in rows.groupby({group!r}, observed=True)[{value!r}]]",
         "*groups",
-        test="ck.permutation_test(*groups, statistic='F'",
+        test="ck.permutation_test(*groups",
     ),
     "One proportion": Question(
         SUCCESS,
@@ -167,10 +166,10 @@ def write_analysis(
         )
     imports = "import coursekit as ck"
     if is_test:
-        if statistic in question.tested:
-            about.append("The difference is measured in standard errors, as a t statistic.")
-            statistic = question.tested[statistic]
         call = question.test.format(data=question.data, statistic=statistic, null=null)
+        if statistic in question.studentized:
+            about.append("The effect is measured in standard errors, which allows unequal spreads.")
+            call = f"ck.permutation_test({question.data}"
         if "stats.bernoulli" in call:
             imports = f"from scipy import stats\n\n{imports}"
             if not 0 < null < 1:

@@ -13,7 +13,7 @@ from coursekit.engine.grouping import as_groups
 from coursekit.engine.samples import Group, Sample
 from coursekit.engine.units import rows_by_label
 from coursekit.methods.bootstrap import bootstrap_replicates
-from coursekit.methods.jackknife import MOST_CALLS, leave_one_out
+from coursekit.methods.jackknife import leave_one_out
 from coursekit.methods.testing import HypothesisTest, Simulation, run_test
 from coursekit.reports.text import describe_sample
 from coursekit.schemes import Scheme, check_scheme
@@ -125,7 +125,7 @@ def _about_influence(sample: Sample, claim: str, design: Scheme, value: float) -
     # A cluster that holds both groups counts towards each, but a block is not split between them.
     if reason := scheme.too_few_units(sample if scheme.draws_units else rows):
         raise ValueError(f"There is no bootstrap test: {reason}")
-    jack = leave_one_out(rows, theta, scheme.jackknife_units(rows), MOST_CALLS)
+    jack = leave_one_out(rows, theta, theta.of(rows), scheme.jackknife_units(rows))
     first, *others = (Group((jack.influence[own],)) for own in rows_by_label(jack.strata))
     basis = f"resamples of the influence values of {len(jack.strata):,} {scheme.unit}s"
     basis += f", within {len(others) + 1} groups or strata" * bool(others)

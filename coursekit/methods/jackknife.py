@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 MOST_CALLS = 1000  # where the jackknife only serves an interval or a test
+FEW_VALUES = 6  # for each group: an interquartile range has up to five
 
 # In these formulas, replicates[i] is the estimate without observation i.
 
@@ -34,7 +35,8 @@ def influence(replicates: Floats) -> Floats:
 def jackknife_variance(replicates: Floats) -> Value:
     """The square of the standard error. Efron and Tibshirani (11.5)."""
     n = len(replicates)
-    deviations = influence(replicates) / (n - 1)  # from the replicates' mean
+    changes = replicates - replicates[0]  # exactly 0 if the replicates all agree
+    deviations = changes - changes.sum(axis=0) / n
     # Leave-one-out samples barely differ, so their spread is inflated by n - 1.
     return (n - 1) / n * (deviations**2).sum(axis=0)
 
@@ -81,11 +83,10 @@ def jackknife(
 
 
 def leave_one_out(
-    sample: Sample, theta: Statistic, units: Sequence[Units], most: int
+    sample: Sample, theta: Statistic, estimate: Value, units: Sequence[Units]
 ) -> "Jackknife":
     """The jackknife that serves another method. A unit that cannot be left out has no influence."""
-    estimate = theta.of(sample)
-    replicates, strata = leave_each_out(sample, theta, units, most)
+    replicates, strata = leave_each_out(sample, theta, units, MOST_CALLS)
     if replicates.shape[1:] != np.shape(estimate):  # It returns a number for each row.
         replicates = np.full((len(strata), len(estimate)), np.nan)
     defined = np.where(np.isfinite(replicates), replicates, estimate)
@@ -96,8 +97,10 @@ def jumps(replicates: Floats, sample: Sample) -> bool:
     """Whether leaving out different rows gives only a few values, as it does for a median."""
     if replicates.ndim > 1:
         return any(jumps(each, sample) for each in replicates.T)
+    if (values := len(set(replicates[:MOST_CALLS].tolist()))) > FEW_VALUES * len(sample):
+        return False
     distinct = sum(max(len(set(x[:MOST_CALLS])) for x in group.raw_columns) for group in sample)
-    return len(np.unique(replicates)) <= min(min(distinct, len(replicates)) / 2, 6 * len(sample))
+    return 2 * values <= min(distinct, len(replicates))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -119,12 +122,13 @@ class Jackknife(Result):
     notes: tuple[str, ...] = ()
     outputs: tuple[str, ...] | None = None
 
-    @property
+    @cached_property
     def influence(self) -> Floats:
         """How hard each observation pulls the estimate upwards."""
         values = np.empty_like(self.replicates)
         for rows in self._members:
             values[rows] = influence(self.replicates[rows])
+        values.flags.writeable = False
         return values
 
     @property

@@ -60,7 +60,7 @@ def theory_test(
         return theory.proportion_test(*groups, **options)
     if name in ("t", "pooled t"):
         return theory.t_test(*groups, pooled=name == "pooled t", **options)
-    if direction not in (None, "greater"):
+    if direction == "less":
         raise ValueError(f"Only large values of {name} count against the null. Use 'greater'.")
     return theory.anova(*groups) if name == "F" else _chi_square(variables, null)
 

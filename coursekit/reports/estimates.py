@@ -29,8 +29,11 @@ def bootstrap_summary(fit: Any, outputs: list[Any]) -> list[str]:
     by_formula = all(
         getattr(each, "method", "") in ("wilson", "order", "jackknife") for each in intervals
     )
-    what = "Only the standard error and bias rest" if by_formula else "This rests"
-    lines.append(f"{what} on {fit.reps:,} resamples {fit.scheme.describe(fit.sample)}.")
+    resamples = f"{fit.reps:,} resamples {fit.scheme.describe(fit.sample)}"
+    if by_formula:
+        lines.append(f"The standard error and bias rest on {resamples}. The interval does not.")
+    else:
+        lines.append(f"This rests on {resamples}.")
     if fit.undefined:
         lines.append(
             f"The statistic was undefined or infinite in {fit.undefined:,} of them, "

@@ -83,4 +83,7 @@ def plain(value: Any) -> Any:
 
 def count_undefined(replicates: np.ndarray) -> int:
     """How many replicates are NaN or infinite, in any of their numbers."""
-    return int(np.count_nonzero(~np.isfinite(replicates).reshape(len(replicates), -1).all(axis=1)))
+    defined = np.isfinite(replicates)
+    return len(defined) - int(
+        np.count_nonzero(defined if defined.ndim == 1 else defined.all(axis=1))
+    )

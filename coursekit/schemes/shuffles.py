@@ -7,7 +7,7 @@ import numpy as np
 
 from coursekit.engine.aliases import Floats, Integers
 from coursekit.engine.batches import Sampler, batch_for, check_work, in_batches, plain_batch
-from coursekit.engine.deals import Deals, Flips
+from coursekit.engine.deals import Deals, Flips, ways_to_deal
 from coursekit.engine.resamples import Picked, Repaired, Resamples, Simulated, Uneven
 from coursekit.engine.samples import Group, Sample, in_drawing_order, pooled
 from coursekit.engine.shortcuts import shuffled
@@ -48,16 +48,15 @@ class Shuffle(Scheme):
         rows = sum(group.n for group in sample)
         return Sampler.plain(lambda size, rng: arrange(ways.random(size, rng)), rows)
 
-    def count(self, sample: Sample) -> float:
+    def count(self, sample: Sample) -> int:
         return self.arrangements(sample).count
 
     def every(self, sample: Sample, statistic: Statistic) -> Floats:
-        ways, rows = self.arrangements(sample), sum(group.n for group in sample)
-        check_work(ways.count, rows)
+        count, rows = self.count(sample), sum(group.n for group in sample)
+        check_work(count, rows)
         if self.design.is_simple and (listing := self.quick_listing(sample, statistic)):
-            return in_batches(
-                lambda *ends: statistic(*listing(*ends)), ways.count, batch_for(64), False
-            )
+            return in_batches(lambda *ends: statistic(*listing(*ends)), count, batch_for(64), False)
+        ways = self.arrangements(sample)
         arrange = self.arranger(sample, statistic)
 
         def work(start: int, stop: int) -> Floats:
@@ -77,6 +76,11 @@ class Shuffle(Scheme):
 
 class Regroup(Shuffle):
     """Deal the pooled units into groups of the original sizes."""
+
+    def count(self, sample: Sample) -> int:
+        if self.design.is_simple:
+            return ways_to_deal([group.n for group in sample])
+        return super().count(sample)
 
     def arrangements(self, sample: Sample) -> Deals:
         _, units, hands = self._pool(sample)
@@ -127,6 +131,13 @@ class Regroup(Shuffle):
 
 class BreakPairing(Shuffle):
     """Shuffle the last column of a table against the others."""
+
+    def count(self, sample: Sample) -> int:
+        return (
+            ways_to_deal([1] * min(sample[0].n, 20))
+            if self.design.is_simple
+            else super().count(sample)
+        )
 
     def arrangements(self, sample: Sample) -> Deals:
         units = self.design.units(sample[0])

@@ -225,7 +225,7 @@ def autocorrelation_of_pairs(pairs: Resamples) -> Floats:
 
 
 def se_of_mean(x: Resamples) -> Floats:
-    return np.sqrt(variance(x) / x.n)
+    return np.sqrt(x.spread() / (x.n - 1))
 
 
 def se_of_total(x: Resamples) -> Floats:
@@ -233,7 +233,7 @@ def se_of_total(x: Resamples) -> Floats:
 
 
 def se_of_diff_in_means(z: Resamples, y: Resamples) -> Floats:
-    return np.sqrt(variance(z) / z.n + variance(y) / y.n)
+    return np.sqrt(z.spread() / (z.n - 1) + y.spread() / (y.n - 1))
 
 
 def se_of_sd(x: Resamples) -> Floats:

@@ -132,10 +132,11 @@ def broken_pairs(table: Group, statistic: Computation) -> Sampler | None:
     rows = dict(zip(powers.powers, powers.table, strict=True))
     totals = powers.table.sum(axis=1, keepdims=True)
     products = [(k, i, j) for k, (i, j) in enumerate(powers.powers) if i and j]
+    higher = {j for _, _, j in products} - {1}
 
     def summed(orders: Integers) -> list[Resamples]:
-        sums, y = totals.repeat(len(orders), axis=1), rows[0, 1].take(orders, mode="wrap")
-        y_powers = {j: y if j == 1 else y**j for j in {j for _, _, j in products}}
+        sums, y = list(totals), rows[0, 1].take(orders, mode="wrap")
+        y_powers = {1: y} | {j: y**j for j in higher}
         for k, i, j in products:
             sums[k] = np.dot(y_powers[j], rows[i, 0])
         return [Summed(powers, sums, n)]

@@ -1,7 +1,7 @@
 """Means, variances and correlations depend on a resample only through its sums of powers."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache, cached_property
 from typing import Any
 
@@ -46,10 +46,14 @@ class PowerTable:
 class Summed(Resamples):
     """Resamples known only by their size and their sums of powers."""
 
-    def __init__(self, source: PowerTable, sums: Floats, n: Any, counts: Any = None) -> None:
+    def __init__(
+        self, source: PowerTable, sums: Iterable[Floats], n: Any, counts: Any = None
+    ) -> None:
         self.group, self.n, self._counts = source.group, n, counts
         self._centres = source.centres
-        self._raw: dict[Power, Any] = dict(zip(source.powers, sums / n, strict=True))
+        self._raw: dict[Power, Any] = {
+            power: row / n for power, row in zip(source.powers, sums, strict=True)
+        }
         self._raw[0, 0] = 1.0
         self._about_x: dict[Power, Floats] = {}
         self._central: dict[Power, Floats] = {}

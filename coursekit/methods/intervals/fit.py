@@ -10,7 +10,7 @@ from coursekit.engine.aliases import Floats, Integers, Value
 from coursekit.engine.replicates import Replicates
 from coursekit.engine.samples import Sample
 from coursekit.engine.studentizing import influence_t_values, nested_bootstrap, t_values
-from coursekit.methods.jackknife import MOST_CALLS, Jackknife, jumps, leave_one_out
+from coursekit.methods.jackknife import Jackknife, jumps, leave_one_out
 from coursekit.reports.interval import NoInterval
 from coursekit.reports.text import Result, count_undefined, plain
 from coursekit.schemes import Scheme
@@ -43,7 +43,8 @@ class Fit(Result):
     def se(self) -> Value:
         """The standard error: the standard deviation of the replicates."""
         errors = self.replicates - self.world_value
-        return plain(np.std(errors, ddof=1, axis=0, where=np.isfinite(errors)))
+        defined = np.isfinite(errors)
+        return plain(np.std(errors, ddof=1, axis=0, where=True if defined.all() else defined))
 
     @property
     def bias(self) -> Value:
@@ -67,12 +68,12 @@ class Fit(Result):
         value = self.scheme.world_value(self.sample, self.statistic, self.seed)
         return self.estimate if value is None else value
 
-    @property
+    @cached_property
     def ordered(self) -> Floats:
         """The replicates in order, without any that are NaN."""
         return self.around_truth.ordered
 
-    @property
+    @cached_property
     def tolerance(self) -> float:
         """The largest gap between replicates that is only rounding."""
         return self.around_truth.tolerance
@@ -83,7 +84,7 @@ class Fit(Result):
         if self._whole:
             return self._whole[0].leave_one_out._output(self._whole[1])
         units = self.scheme.jackknife_units(self.sample)
-        return leave_one_out(self.sample, self.statistic, units, MOST_CALLS)
+        return leave_one_out(self.sample, self.statistic, self.estimate, units)
 
     @cached_property
     def around_truth(self) -> Replicates:
@@ -97,7 +98,8 @@ class Fit(Result):
 
     @cached_property
     def has_influence(self) -> bool:
-        return bool(np.ptp(self.leave_one_out.replicates) > self.tolerance)
+        values = self.leave_one_out.replicates
+        return bool(values.max() - values.min() > self.tolerance)
 
     @cached_property
     def is_smooth(self) -> bool:

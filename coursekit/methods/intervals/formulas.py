@@ -56,7 +56,7 @@ def median_bias(below: int, ties: int, reps: int) -> float:
 def acceleration(influence: Floats) -> float:
     """a: a sixth of the skewness that the influence values give to the estimate (14.15)."""
     squares = influence * influence
-    return float(np.sum(squares * influence) / (6 * np.sum(squares) ** 1.5))
+    return float((squares * influence).sum() / (6 * squares.sum() ** 1.5))
 
 
 def lengthened(expanded: Floats, of_influence: Floats, skew: float) -> Floats:

@@ -17,7 +17,7 @@ def is_constant(fit: Fit) -> bool:
 
 def check_varies(fit: Fit) -> None:
     """An interval of no width would mislead."""
-    is_same = len(fit.ordered) < 2 or np.ptp(fit.ordered[[0, -1]]) <= fit.tolerance
+    is_same = len(fit.ordered) < 2 or fit.ordered[-1] - fit.ordered[0] <= fit.tolerance
     if is_same or (fit.scheme.draws_units and is_constant(fit)):
         raise NoInterval(
             "There is no interval: the statistic is the same in every resample, as happens with "
@@ -29,7 +29,8 @@ def check_varies(fit: Fit) -> None:
 def check_enough_data(fit: Fit) -> None:
     if reason := fit.scheme.too_few_units(fit.sample):
         raise NoInterval(f"There is no interval, and the standard error is too small: {reason}")
-    if fit.undefined > MOST_UNDEFINED * fit.reps:
+    has_undefined = len(fit.ordered) < fit.reps or np.isinf(fit.ordered[[0, -1]]).any()
+    if has_undefined and fit.undefined > MOST_UNDEFINED * fit.reps:
         raise NoInterval(
             f"There is no interval: the {fit.statistic.label} is undefined or infinite in "
             f"{fit.undefined / fit.reps:.0%} of the resamples, so it rests on a few "

@@ -71,7 +71,11 @@ def _lengthened(fit: Fit, level: float) -> Floats:
 
 
 def _bca(fit: Fit, level: float, accelerated: bool = True, widened: bool = False) -> Floats:
-    reps, below, above = len(fit.ordered), fit.around_truth.below, fit.around_truth.above
+    reps, ties = len(fit.ordered), fit.world_value + np.array([-1, 1]) * fit.tolerance
+    below, above = (
+        fit.ordered.searchsorted(ties[0]),
+        reps - fit.ordered.searchsorted(ties[1], "right"),
+    )
     if reps in (below, above):
         raise NoInterval(
             "There is no interval: every replicate lies on one side of the estimate, so "
@@ -86,9 +90,8 @@ def _bca(fit: Fit, level: float, accelerated: bool = True, widened: bool = False
 
 def _acceleration(fit: Fit) -> float:
     influence = fit.leave_one_out.influence / fit.leave_one_out.sizes
-    if not (fit.has_influence and influence.any()):
-        return 0.0
-    return formulas.acceleration(influence / np.abs(influence).max())
+    largest = np.abs(influence).max()
+    return formulas.acceleration(influence / largest) if largest and fit.has_influence else 0.0
 
 
 def _jackknife_t(fit: Fit, level: float) -> Floats:

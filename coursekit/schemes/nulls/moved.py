@@ -163,7 +163,7 @@ class EqualMeans(Moved, AboutGroups):
     """The groups have one mean, though their shapes and spreads may differ."""
 
     def world(self) -> tuple[Sample, Scheme]:
-        common_mean = float(pooled(self.data).columns[0].mean())
+        common_mean = float(np.concatenate([group.columns[0] for group in self.data]).mean())
         return tuple(shift(group, common_mean) for group in self.data), self.design
 
     def studentized(self) -> Trial:

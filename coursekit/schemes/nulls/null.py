@@ -1,5 +1,6 @@
 """What every null hypothesis must say."""
 
+from copy import copy
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Self
 
@@ -11,7 +12,7 @@ from coursekit.engine.batches import stream
 from coursekit.engine.samples import Group, Sample, centred, pooled
 from coursekit.schemes.rows import Ordinary
 from coursekit.schemes.scheme import Scheme
-from coursekit.statistics import NAMED, Statistic
+from coursekit.statistics import Statistic
 
 IDEAL_DRAWS = 200
 
@@ -49,7 +50,9 @@ class Null:
         """The test with this statistic, or else with the studentized one that suits the claim."""
         if statistic is None:
             return self.studentized()
-        null = replace(self, data=centred(self.data)) if statistic.ignores_offset else self
+        null = self
+        if statistic.ignores_offset:  # Centred data keep more precision, and need no new checks.
+            object.__setattr__(null := copy(self), "data", centred(self.data))
         return Trial(null.data, statistic, *null.world())
 
     def studentized(self) -> Trial:
@@ -113,7 +116,8 @@ class AboutGroups(Null):
         if not all(group.is_numeric and len(group.raw_columns) == 1 for group in self.data):
             return {}
         if len(self.data) == 2:
-            return {"difference in means": NAMED["diff in means"].of(centred(self.data))}
+            z, y = (group.columns[0] - self.data[0].columns[0][0] for group in self.data)
+            return {"difference in means": z.sum() / len(z) - y.sum() / len(y)}
         means = [group.columns[0].mean() for group in self.data]
         return {"lowest group mean": min(means), "highest": max(means)}
 

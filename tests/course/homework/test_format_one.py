@@ -18,7 +18,6 @@ from coursekit.course.homework.master import load_master, master_names, role
 STORED = Path(__file__).parent / "stored" / "format-1.zip"
 COURSE = Path(__file__).parents[3]
 NAME = "hw3-bootstrap"
-NEED_THE_UPGRADE_STEP = ["hw2-permutation"]  # Its checks rest on the default statistic.
 
 
 @pytest.fixture
@@ -102,16 +101,20 @@ def test_an_old_handout_earns_full_marks_from_its_own_master_and_from_todays(old
         if role(cell) == "answer":
             cell.source = model.source.replace("### BEGIN SOLUTION", "")
     path = old.save(notebook, "../one/s01.ipynb")
-    if name in NEED_THE_UPGRADE_STEP:
-        for command in (["assign", name], ["grade", name, path, "--out", "then"]):
-            message = old.refuses(*command)
-            assert "fails its own check" in message and "CHANGELOG.md" in message
-        assert not (old.folder / "then" / "grades.csv").exists()
-    else:
-        old.do("assign", name)
-        assert_full_marks(old, name, path, "then")
+    old.do("assign", name)
+    assert_full_marks(old, name, path, "then")
     shutil.copy(COURSE / "solutions" / f"{name}.ipynb", old.folder / "solutions")
     assert_full_marks(old, name, path, "now")
+
+
+def test_a_master_that_rests_on_an_old_default_stops_and_points_to_the_upgrade_step(old):
+    path = old.folder / "solutions" / f"{NAME}.ipynb"
+    master = nbformat.read(path, as_version=4)
+    check = next(cell for cell in master.cells if "BEGIN HIDDEN TESTS" in cell.source)
+    check.source += "\nassert ck.permutation_test([5, 6, 7], [1, 2, 3]).statistic == 4"
+    nbformat.write(master, path)
+    message = " ".join(old.refuses("grade", NAME, "inbox", "--out", "elsewhere").split())
+    assert "fails its own check" in message and "CHANGELOG.md gives the upgrade step" in message
 
 
 def assert_full_marks(old, name, path, out):
