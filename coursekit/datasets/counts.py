@@ -111,4 +111,4 @@ def _whole(counts: pd.Series, what: str) -> np.ndarray:
         raise ValueError(
             f"The counts add up to {numbers.sum():,.0f} units, and the limit is {MAX_UNITS:,}."
         )
-    return numbers.to_numpy().astype(np.int64)
+    return numbers.to_numpy().astype(np.intp)

@@ -73,7 +73,11 @@ def split(whole: Group, codes: Integers, labels: list[Any], order: Any = None) -
     members, index = rows_by_label(codes), whole.origin.row_labels
     origins = [Origin(index, members[k], labels[k], k, order is not None) for k in ranks]
     return tuple(
-        Group(whole.take(members[origin.rank]), origin=origin, library=whole.library)
+        Group(
+            tuple(x.take(members[origin.rank], axis=0) for x in whole.parts),
+            origin=origin,
+            library=whole.library,
+        )
         for origin in origins
     )
 

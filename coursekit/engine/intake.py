@@ -34,13 +34,12 @@ def as_sample(
 
 
 def is_misaligned(first: pd.Index, second: pd.Index) -> bool:
-    """Whether a row label that both have is in two places, so that position would mismatch it."""
+    """Whether the two share row labels but not in the same places, as after separate .dropna()."""
     if first.equals(second) or len(first) != len(second):
         return False
-    # 0, 1, 2, ... is what pandas gives rows that have no labels, and may match others by chance.
-    if set(first) != set(second) and any(i.equals(pd.RangeIndex(len(i))) for i in (first, second)):
-        return False
-    return bool((first.isin(second) & (first.to_flat_index() != second.to_flat_index())).any())
+    # 0, 1, 2, ... is what pandas gives rows that have no labels, and may share some by chance.
+    is_numbered = any(index.equals(pd.RangeIndex(len(index))) for index in (first, second))
+    return bool(first.isin(second).mean() > (0.5 if is_numbered else 0))
 
 
 def with_plain_numbers(column: pd.Series) -> pd.Series:

@@ -90,7 +90,9 @@ def _shortcut(group: Group, units: Units, statistic: Computation) -> Resamples |
 def _bundled(units: Units, most: int) -> Units:
     """Deal each stratum's units at random into bundles, about `most` in all."""
     strata = np.zeros(units.count, int) if units.strata is None else units.strata
-    bundles = np.maximum(2, np.bincount(strata) * most // units.count)
+    bundles = np.maximum(
+        2, (np.bincount(strata).astype(np.int64) * most // units.count).astype(np.intp)
+    )
     order = np.lexsort((stream(0, 0).random(units.count), strata))
     bundle = np.empty(units.count, int)
     in_order = strata[order]

@@ -33,7 +33,8 @@ class Group:
     inherited_rounding: tuple[float, ...] | None = None
     origin: Origin = Origin()
     library: str = ""  # whose type the data had, if a function could not be given that type
-    cluster_names_in: tuple[Any, ...] = ()  # for each part, where a function reads them
+    keeps_labels: bool = False  # whether a function reads the row labels, so they must not change
+    cluster_names_in: tuple[Any, ...] = ()  # where a function reads them
 
     @property
     def n(self) -> int:
@@ -69,6 +70,8 @@ class Group:
 
     def take(self, rows: Integers) -> tuple[Data, ...]:
         """A copy of these rows, in the types that the user passed."""
+        if self.keeps_labels:
+            return tuple(part.take(rows, axis=0) for part in self.parts)
         return tuple(_take(part, rows) for part in self.parts)
 
     def holding(self, columns: Sequence[Floats]) -> tuple[Data, ...]:
@@ -103,7 +106,7 @@ def pooled(sample: Sample) -> Group:
     if len({width_of(part) for part in parts}) > 1:
         raise ValueError("The samples have different columns. Give each the same columns.")
     if all(isinstance(part, pd.Series | pd.DataFrame) for part in parts):
-        joined = pd.concat(parts, ignore_index=True)
+        joined = pd.concat(parts, ignore_index=not sample[0].keeps_labels)
         if width_of(joined) != width_of(parts[0]):
             raise ValueError("The tables have different column names. Give each the same names.")
     else:
@@ -112,8 +115,9 @@ def pooled(sample: Sample) -> Group:
     if rows := [group.origin.rows for group in sample if group.origin.rows is not None]:
         origin = Origin(sample[0].origin.row_labels, np.concatenate(rows))
     if not all(group.is_numeric for group in sample):
-        return Group((joined,), origin=origin)
-    return Group((joined,), tuple(np.max([group.rounding for group in sample], axis=0)), origin)
+        return Group((joined,), origin=origin, keeps_labels=sample[0].keeps_labels)
+    rounding = tuple(np.max([group.rounding for group in sample], axis=0))
+    return Group((joined,), rounding, origin, keeps_labels=sample[0].keeps_labels)
 
 
 def in_drawing_order(sample: Sample) -> list[int]:

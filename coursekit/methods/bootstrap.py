@@ -103,7 +103,7 @@ def run_bootstrap(
         sampler = scheme.sampler(sample, compute if shortcuts else None)
         replicates = replicate(compute, sampler, reps, seed, threads=not theta.is_custom)
         replicates, ses = replicates.T.copy() if theta.se else (replicates, None)
-    if not np.isfinite(replicates[:2]).all() and np.isfinite(replicates).sum(axis=0).min() < 2:
+    if not np.isfinite(replicates[:2]).all() and np.isfinite(replicates).sum(axis=0).max() < 2:
         raise ValueError(
             f"The {theta.label} is undefined in nearly every resample. Check that it can be "
             "computed when some rows are repeated and others are left out."

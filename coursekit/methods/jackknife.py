@@ -71,7 +71,8 @@ def jackknife(
     replicates, strata = leave_each_out(sample, theta, [scheme.units(group) for group in sample])
     if replicates.shape[1:] != np.shape(estimate):
         raise ValueError("The statistic must return as many numbers when a row is left out.")
-    if undefined := count_undefined(replicates):
+    if not np.isfinite(replicates).all(axis=0).any():  # An output that is undefined gets NaN.
+        undefined = count_undefined(replicates)
         raise ValueError(
             f"The {theta.label} is undefined in {undefined} of the {len(strata)} leave-one-out "
             "samples, so the jackknife has no answer. It needs more data, or more varied data."

@@ -19,6 +19,7 @@ from coursekit.pipeline.variables import Variable, Variables
 from coursekit.schemes import Scheme
 
 MAX_TERMS = 200
+TIMES = ("datetime64", "datetime", "date", "timedelta64", "timedelta", "time", "period")
 
 
 def specify(data: pd.DataFrame, formula: str, *, success: Any = None) -> "Specified":
@@ -156,6 +157,11 @@ class Specified(Question):
 
 def _variable(column: pd.Series, success: Any = None) -> Variable:
     column = with_plain_numbers(column)
+    if pd.api.types.infer_dtype(column) in TIMES:
+        raise TypeError(
+            f"{column.name!r} holds dates or durations, which could be numbers or categories. Turn "
+            "them into a number of days, as with .dt.days; or mark them with .astype('category')."
+        )
     if column.dtype.kind in "iuf" and success is None:
         return Variable(column.name, np.array(column))
     codes, found = pd.factorize(column, sort=True)

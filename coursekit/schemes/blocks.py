@@ -82,7 +82,8 @@ class Blocks(Scheme):
 
 def _stretches(group: Group, length: float) -> Units:
     count = max(2, int(group.n / length))
-    return Units(count, of_row=np.arange(group.n) * count // group.n)
+    rows = np.arange(group.n, dtype=np.int64)  # The product would overflow a browser's 32 bits.
+    return Units(count, of_row=(rows * count // group.n).astype(np.intp))
 
 
 def _series_within(groups: Sample) -> list[Floats]:

@@ -254,6 +254,17 @@ class Wild(Regression):
     def errors(self, residuals: Floats, size: int, rng: np.random.Generator) -> Floats:
         return residuals * (2.0 * uniform_rows(2, (size, len(residuals)), rng) - 1)
 
+    def too_few_units(self, sample: Sample) -> str:
+        # A group's own few residuals are all that this scheme knows of its scatter.
+        for x in (x for group in sample for x in group.columns[:-1]):
+            counts = np.unique(x, return_counts=True)[1]
+            if len(counts) == 2 and counts.min() < self.fewest_units:
+                return (
+                    f"one value of a predictor has only {counts.min()} of the rows (it takes "
+                    f"{self.fewest_units}). If the scatter is equal, use ck.Residuals()."
+                )
+        return super().too_few_units(sample)
+
     def intervals(self, sample: Sample, statistic: Statistic) -> tuple[str, ...]:
         return ("jackknife",)
 

@@ -145,9 +145,9 @@ class Strata(Labelled):
 
     def separates(self, sample: Sample) -> bool:
         counts = self.crossed_with(sample)
-        in_proportion = np.outer(counts.sum(axis=1), counts.sum(axis=0)) / counts.sum()
+        in_proportion = np.outer(counts.sum(axis=1) / counts.sum(), counts.sum(axis=0))
         is_nested = ((counts > 0).sum(axis=0) == 1).all()
-        return bool(is_nested or (np.abs(counts - in_proportion) < 1).all())
+        return bool(is_nested or (np.abs(counts - in_proportion) < 1 - 1e-9).all())
 
     def units(self, group: Group) -> Units:
         return Units(group.n, strata=self.codes(group))
@@ -171,11 +171,11 @@ class Clusters(Labelled):
 
     def plain(self, group: Group) -> Sampler:
         members = rows_by_label(self.codes(group))
-        count, names = len(members), self._names(group)
+        count = len(members)
 
         def draw(size: int, rng: np.random.Generator) -> list[Resamples]:
             picks = uniform_rows(count, (size, count), rng).tolist()
-            return [DrawnClusters(group, members, picks, names)]
+            return [DrawnClusters(group, members, picks)]
 
         return Sampler.plain(draw, group.n)
 
@@ -192,7 +192,7 @@ class Clusters(Labelled):
             )
         if statistic.is_custom:
             sample = tuple(
-                with_names_found(sample, k, statistic, self.codes(group), self._names(group))
+                with_names_found(sample, k, statistic, self.codes(group))
                 for k, group in enumerate(sample)
             )
         return Prepared(sample, statistic, self)
@@ -208,9 +208,6 @@ class Clusters(Labelled):
     def describe(self, sample: Sample) -> str:
         each = " within each group" * (len(sample) > 1)
         return f"of {len(self.labels)} whole clusters, drawn with replacement{each}"
-
-    def _names(self, group: Group) -> np.ndarray:
-        return np.asarray(pd.Index(self.labels, tupleize_cols=False)[self.table_codes(group)])
 
 
 def check_scheme(scheme: Any) -> Scheme:

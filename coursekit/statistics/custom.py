@@ -121,7 +121,10 @@ def _first_call(function: Callable[..., Any], parts: list[Any], is_known: bool) 
 
 
 def _copied_result(function: Callable[..., Any], *parts: Any) -> Any:
-    return copy.copy(function(*parts))
+    result = function(*parts)
+    return (
+        copy.deepcopy(result) if isinstance(result, Mapping | list | tuple) else copy.copy(result)
+    )
 
 
 def _check_arguments(function: Callable[..., Any], count: int, vectorized: bool) -> list[str]:

@@ -17,7 +17,7 @@ from coursekit.engine.samples import Group, Sample
 from coursekit.statistics import formulas
 from coursekit.statistics.custom import UNDEFINED, from_function
 from coursekit.statistics.named import NAMED
-from coursekit.statistics.probing import needs_pairs
+from coursekit.statistics.probing import needs_pairs, with_labels_if_read
 from coursekit.statistics.statistic import Statistic
 
 MAX_CELLS = 10_000
@@ -45,6 +45,7 @@ def prepare(sample: Sample, statistic: Any, vectorized: bool = False) -> tuple[S
     found = find_statistic(_default_for(sample) if statistic is None else statistic)
     if not isinstance(found, Statistic):
         check_order_given(sample)
+        sample = sample if vectorized else with_labels_if_read(found, sample)
         found = from_function(found, sample, vectorized)
         if needs_pairs(found, sample):
             raise ValueError(

@@ -1,10 +1,13 @@
 """Learning what a user's function measures, by trying it on altered copies of the data."""
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from coursekit.engine.aliases import Floats
 from coursekit.engine.batches import stream
@@ -34,7 +37,7 @@ class _Probe:
     def negligible(self) -> Floats:
         """The part of the change made by resampling that could be rounding."""
         resamples = (
-            tuple(Group(g.take(self.rng.integers(g.n, size=g.n))) for g in self.sample)
+            tuple(_of_rows(g, self.rng.integers(g.n, size=g.n)) for g in self.sample)
             for _ in range(TRIES)
         )
         changes = [np.abs(try_on(self.statistic, each) - self.value) for each in resamples]
@@ -55,22 +58,59 @@ class _Probe:
         return [self.rng.permutation(self.sample[0].n) for _ in range(TRIES)]
 
 
+def with_labels_if_read(function: Callable[..., Any], sample: Sample) -> Sample:
+    """Resamples get unique row labels, unless the function needs the labels that it was given."""
+    if all(isinstance(part, np.ndarray) for group in sample for part in group.parts):
+        return sample
+    kept, rng = tuple(replace(group, keeps_labels=True) for group in sample), stream(0, 0)
+
+    def value(groups: Sample, rows: list[np.ndarray]) -> Any:
+        with warnings.catch_warnings(action="ignore"):
+            try:
+                result = function(
+                    *(x for g, r in zip(groups, rows, strict=True) for x in g.take(r))
+                )
+                return np.sort(pd.Series(result).to_numpy(float))
+            except Exception:
+                return None
+
+    def is_same(first: Any, second: Any) -> bool:
+        is_alike = first is not None and np.shape(first) == np.shape(second) and second is not None
+        return is_alike and np.allclose(first, second, rtol=1e-9, atol=0, equal_nan=True)
+
+    given = [np.arange(group.n) for group in sample]
+    reordered = [rng.permutation(rows) for rows in given]
+    repeated = [np.sort(np.append(rows[:-1], 0)) for rows in given]
+    true = value(kept, given)
+    reads_them = (
+        (not is_same(true, value(sample, reordered)) and is_same(true, value(kept, reordered)))
+        or (not is_same(true, value(sample, given)) and is_same(true, value(kept, given)))
+        or (value(sample, repeated) is None and value(kept, repeated) is not None)
+    )
+    return kept if reads_them else sample
+
+
 def needs_pairs(statistic: Statistic, sample: Sample) -> bool:
     """Whether the function matches the groups' values position by position."""
     if len(sample) < 2 or len({group.n for group in sample}) > 1:
         return False
     probe, (*others, last) = _Probe(statistic, sample), sample
-    if probe.is_unchanged((*others, Group(last.take(rows))) for rows in probe.orders()[:2]):
+    if probe.is_unchanged((*others, _of_rows(last, rows)) for rows in probe.orders()[:2]):
         return False
-    return probe.is_unchanged(tuple(Group(g.take(rows)) for g in sample) for rows in probe.orders())
+    return probe.is_unchanged(tuple(_of_rows(g, rows) for g in sample) for rows in probe.orders())
 
 
 def change_on_reordering(statistic: Statistic, sample: Sample) -> Floats:
     """How far the value moves when each group's rows are put in another order."""
-    rng = stream(0, 0)
-    reordered = tuple(Group(group.take(rng.permutation(group.n))) for group in sample)
-    first, other, again = (try_on(statistic, each) for each in (sample, reordered, sample))
-    return np.where(first == again, np.abs(other - first), 0.0)  # unless it is random itself
+    rng, value = stream(0, 0), try_on(statistic, sample)
+    reordered = (tuple(_of_rows(g, rng.permutation(g.n)) for g in sample) for _ in range(TRIES))
+    changes = np.broadcast_arrays(*(try_on(statistic, each) - value for each in reordered))
+    is_random = try_on(statistic, sample) != value
+    return np.where(is_random, 0.0, np.sqrt(np.mean(np.square(changes), axis=0)))
+
+
+def _of_rows(group: Group, rows: np.ndarray) -> Group:
+    return Group(group.take(rows), keeps_labels=group.keeps_labels)
 
 
 def ignores_pairing(statistic: Statistic, table: Group) -> bool:

@@ -72,9 +72,9 @@ class Statistic(Computation):
         return f"<statistic: {self.label}>"
 
     def observe(self, sample: Sample) -> Value:
-        """The value for the sample itself, which must be finite."""
+        """The value for the sample itself, which must be finite in one output at least."""
         value = self.of(sample)
-        if np.isfinite(value).all():
+        if np.isfinite(value).any():
             return value
         cause = "A denominator is zero, or the function returned NaN."
         if not self.is_custom:

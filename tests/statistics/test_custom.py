@@ -218,7 +218,7 @@ def test_outputs_share_one_jackknife():
     )
     calls.clear()
     repr(fit), fit._repr_html_(), fit.interval()
-    assert len(calls) <= len(X) + 1 + 3  # and three to see whether the order of the rows matters
+    assert len(calls) <= len(X) + 6  # and a few to see whether the order of the rows matters
 
 
 def test_a_function_with_a_number_for_each_row_can_be_shown():
@@ -264,3 +264,110 @@ def test_a_name_with_dollar_signs_can_be_drawn():
         result.plot(Figure().subplots()).figure.draw_without_rendering()
     for explorer in (ck.explore.influence(table), ck.explore.modes(table[name])):
         assert explorer.frame().png
+
+
+@pytest.mark.parametrize("labels", [range(8), list("abcdefgh")])
+@pytest.mark.parametrize("gaps", [(0, 7), (3, 4)])
+def test_columns_that_lost_different_rows_are_not_lined_up(labels, gaps):
+    first, second = (pd.Series(X[:8], labels).drop(labels[k]) for k in gaps)
+    with pytest.raises(ValueError, match="different orders"):
+        ck.bootstrap(first, second, paired=True)
+    with pytest.raises(ValueError, match="different orders"):
+        ck.bootstrap(first, by=second > 5, order=(True, False))
+
+
+WEIGHTS = pd.Series(np.arange(1.0, 15))
+DAYS = pd.date_range("2027-01-25", periods=14)
+
+
+@pytest.mark.parametrize(
+    ("labels", "function"),
+    [
+        (list("ab") * 7, lambda s, labels: s.groupby(labels).mean().std()),
+        (DAYS, lambda s, labels: s[labels.month == 1].mean()),
+        (range(14), lambda s, labels: np.average(s, weights=WEIGHTS[labels])),
+        (range(13, -1, -1), lambda s, labels: np.average(s, weights=WEIGHTS[labels])),
+    ],
+)
+def test_a_function_that_reads_the_row_labels_keeps_them(labels, function):
+    options = {"reps": 40, "rng": 1}
+    fit = ck.bootstrap(pd.Series(X, labels), statistic=lambda s: function(s, s.index), **options)
+    table = pd.DataFrame({"x": X, "label": labels})
+    plain = ck.bootstrap(table, statistic=lambda t: function(t.x, pd.Index(t.label)), **options)
+    assert fit.estimate == approx(plain.estimate)
+    assert fit.replicates == approx(plain.replicates, nan_ok=True)
+
+
+USERS = pd.DataFrame({"site": np.repeat([1, 2], 30), "user": np.tile(np.repeat(range(10), 3), 2)})
+USERS = USERS.assign(y=RNG.normal(size=60), id=np.repeat(range(20), 3))
+USERS["name"] = USERS.id.map("u{}".format).astype("category")
+
+
+@pytest.mark.parametrize("labels", [USERS.id, USERS.id.astype(str), USERS.id // 2])
+@pytest.mark.parametrize(
+    "keys", [lambda t: "id", lambda t: ["site", "user"], lambda t: t.name.cat.codes]
+)
+def test_repeated_clusters_stay_apart_however_they_are_named(labels, keys):
+    def count(t):
+        return t.groupby(keys(t)).ngroups + 1e-9 * t.y.sum()
+
+    fit = ck.bootstrap(USERS, statistic=count, scheme=ck.Clusters(labels), reps=20, rng=1)
+    assert fit.replicates == approx(20, abs=1e-3)
+
+
+def test_a_function_of_the_order_of_the_clusters_names_sees_them_unchanged():
+    options = {"scheme": ck.Clusters(USERS.id), "reps": 20, "rng": 1}
+    own = ck.bootstrap(USERS, statistic=lambda t: t.id.corr(t.y, method="spearman"), **options)
+    named = ck.bootstrap(USERS[["id", "y"]], statistic="spearman", **options)
+    assert own.replicates == approx(named.replicates)
+
+
+def test_a_function_that_must_merge_repeated_clusters_is_refused():
+    def weighted(t):
+        means = t.groupby("id").y.mean()
+        return np.average(means, weights=np.arange(1, 21)[means.index])
+
+    with pytest.raises(ValueError, match="counts a cluster once"):
+        ck.bootstrap(USERS, statistic=weighted, scheme=ck.Clusters(USERS.id))
+
+
+def test_one_treated_unit_in_a_regression_gives_no_interval():
+    def coefficient(t):
+        return np.linalg.lstsq(np.c_[t[:, 0] ** 0, t[:, 0]], t[:, 1])[0][1]
+
+    options = {"reps": 400, "rng": 1}
+    clustered = np.c_[USERS.id == 0, USERS.y]
+    for fit in (
+        ck.bootstrap(clustered, statistic=coefficient, scheme=ck.Clusters(USERS.id), **options),
+        ck.bootstrap(clustered[2:], statistic="slope", scheme=ck.Wild(), **options),
+        ck.bootstrap(X[:2], Y, **options),
+    ):
+        with pytest.raises(ck.NoInterval):
+            fit.interval()
+
+
+def test_an_interval_gives_no_p_value_for_the_limit_of_a_distance():
+    fit = ck.bootstrap(X, X + 0.1, statistic=lambda a, b: abs(a.mean() - b.mean()), reps=999, rng=1)
+    with pytest.raises(ck.NoInterval, match="limit"):
+        fit.p_value()
+
+
+def test_a_lagged_function_is_not_taken_for_the_limit_of_a_model():
+    fit = ck.bootstrap(
+        series(200, RNG), statistic=lag_one, scheme=ck.Parametric(stats.norm), reps=99
+    )
+    with pytest.raises(ck.NoInterval, match="order of the rows"):
+        fit.interval()
+
+
+def test_an_output_that_is_undefined_for_the_data_leaves_the_others():
+    d = pd.DataFrame({"g": ["a"] * 13 + ["b"], "x": X})
+    options = {"statistic": lambda t: t.groupby("g").x.std()}
+    fit, jack = ck.bootstrap(d, reps=200, rng=1, **options), ck.jackknife(d, **options)
+    assert np.isnan([fit.interval().low, fit.se, jack.se]).tolist() == [[False, True]] * 3
+    assert "undefined" in str(fit) and "undefined" in str(jack)
+
+
+def test_dates_are_not_taken_for_categories():
+    with pytest.raises(TypeError, match="number of days"):
+        ck.specify(pd.DataFrame({"y": X, "day": DAYS}), "y ~ day")

@@ -47,7 +47,7 @@ def tied_counts(frequencies: Integers, n: int, size: int, rng: np.random.Generat
     logs = results * np.log(chances[0] / chances[1]) - gammaln(results + 1)
     logs -= gammaln(n + 1 - results)
     weights = np.exp(logs - logs.max())
-    first = results.repeat(rng.multinomial(size, weights / weights.sum()))
+    first = results.repeat(rng.multinomial(size, weights / weights.sum()).astype(np.intp))
     rng.shuffle(first)
     return np.array([first, n - first]).T
 

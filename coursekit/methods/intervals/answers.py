@@ -5,9 +5,9 @@ import math
 from coursekit.engine.checks import ALTERNATIVES, check_number, choose
 from coursekit.methods.intervals.default import default_interval
 from coursekit.methods.intervals.fit import Fit
-from coursekit.methods.intervals.refusals import check_varies
+from coursekit.methods.intervals.refusals import check_null_is_inside, check_varies
 from coursekit.methods.intervals.table import METHODS
-from coursekit.reports.estimates import cautions
+from coursekit.reports.estimates import NOT_SMOOTH, cautions
 from coursekit.reports.interval import Interval, NoInterval
 
 SMALLEST_P = 1e-12  # for a formula; resamples cannot show a tail below 1 / (B + 1)
@@ -28,6 +28,7 @@ def confidence_interval(fit: Fit, level: float, method: str) -> Interval:
         (low, high), notes = METHODS[method].ends(fit, level), []
     name, _, uses_replicates, *_ = METHODS[method]
     notes += cautions(fit.reps, len(fit.ordered), level) if uses_replicates else []
+    notes += [NOT_SMOOTH] if METHODS[method].needs_smooth and not fit.is_smooth else []
     label = fit.statistic.label
     return Interval(float(low), float(high), level, method, name, fit.estimate, label, (*notes,))
 
@@ -36,6 +37,8 @@ def p_value_of_interval(fit: Fit, null: float, alternative: str) -> float:
     """One minus the level at which the default interval just reaches the null value."""
     null, alternative = check_number(null, "null"), choose(alternative, ALTERNATIVES, "alternative")
     method = METHODS[default_interval(fit, 0.95)[0]]
+    if method.uses_replicates:
+        check_null_is_inside(fit, null)
     smallest = 2 / (fit.reps + 1) if method.uses_replicates else SMALLEST_P
 
     def ends(p: float) -> tuple[float, float]:

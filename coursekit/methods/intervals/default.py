@@ -55,4 +55,8 @@ def _preferences(fit: Fit) -> list[str]:
     """The methods to try, best first: the scheme's favourites, then ones that suit anything."""
     favourites = fit.scheme.intervals(fit.sample, fit.statistic)
     is_tiny = fit.statistic.se and min(group.n for group in fit.sample) < TINY
-    return [*favourites, *(["student"] if is_tiny else ["lengthened", "expanded"])]
+    if (
+        is_tiny
+    ):  # One tiny group among others never makes t infinite, yet its interval is too short.
+        return [*favourites, "student"] if len(fit.sample) == 1 else ["student"]
+    return [*favourites, "lengthened", "expanded"]

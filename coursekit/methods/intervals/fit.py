@@ -1,8 +1,9 @@
 """What the intervals are made from: a bootstrap's replicates, and its jackknife."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
-from typing import NamedTuple
+from functools import cached_property, partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from coursekit.engine.samples import Sample
 from coursekit.engine.studentizing import influence_t_values, nested_bootstrap, t_values
 from coursekit.methods.jackknife import Jackknife, jumps, leave_one_out
 from coursekit.reports.interval import NoInterval
-from coursekit.reports.text import Result, count_undefined, plain
+from coursekit.reports.text import Result, count_undefined
 from coursekit.schemes import Scheme
 from coursekit.statistics import Statistic, probing
 from coursekit.statistics.statistic import Scale
@@ -25,6 +26,13 @@ class Studentized(NamedTuple):
     se: float
     t_values: Floats
     scale: Scale = Scale()
+
+
+def _where_defined(summary: Callable[[Floats], Any], errors: Floats) -> Value:
+    if errors.ndim > 1:
+        return np.array([_where_defined(summary, column) for column in errors.T])
+    defined = errors if (is_defined := np.isfinite(errors)).all() else errors[is_defined]
+    return float(summary(defined)) if len(defined) > 1 else np.nan
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -42,15 +50,12 @@ class Fit(Result):
     @property
     def se(self) -> Value:
         """The standard error: the standard deviation of the replicates."""
-        errors = self.replicates - self.world_value
-        defined = np.isfinite(errors)
-        return plain(np.std(errors, ddof=1, axis=0, where=True if defined.all() else defined))
+        return _where_defined(partial(np.std, ddof=1), self.replicates - self.world_value)
 
     @property
     def bias(self) -> Value:
         """How far the replicates lie, on average, above the true value of the bootstrap world."""
-        errors = self.replicates - self.world_value
-        return plain(np.mean(errors, axis=0, where=np.isfinite(errors)))
+        return _where_defined(np.mean, self.replicates - self.world_value)
 
     @property
     def reps(self) -> int:

@@ -40,7 +40,7 @@ def of_one(x: Floats, level: float) -> Floats:
 
 
 def of_pairs(changes: Floats, level: float) -> Floats:
-    return paired_ends((changes > 0).sum(), (changes < 0).sum(), len(changes), level)
+    return paired_ends(int(np.sum(changes > 0)), int(np.sum(changes < 0)), len(changes), level)
 
 
 def of_difference(z: Floats, y: Floats, level: float) -> Floats:
