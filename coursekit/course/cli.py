@@ -42,6 +42,10 @@ REMEDIES = {
 }
 
 
+def _site_in(out: Path, only: list[str] | None) -> Path:
+    return out.resolve() / ("preview" if only else "html")
+
+
 def _print_version(is_wanted: bool) -> None:
     if is_wanted:
         typer.echo(f"coursekit {version('resampling-coursekit')}")
@@ -124,7 +128,7 @@ def serve(
     from coursekit.course.publish.serve import serving
 
     # The port is taken first, so that a busy one is reported before the long build.
-    with serving(out.resolve() / "html", port) as address:
+    with serving(_site_in(out, only), port) as address:
         build(only, out)
         typer.echo(f"Serving at {address}/ (press Ctrl+C to stop)")
         with suppress(KeyboardInterrupt):
@@ -144,7 +148,7 @@ def pdf(only: Only = None, out: Out = Path("_build")) -> None:
     if not decks or any(deck.parent.name != "lectures" for deck in decks):
         raise ValueError("Only decks can be printed, and they are the notebooks in lectures/.")
     build(only, out)
-    with serving(out / "html") as address, chromium() as browser:
+    with serving(_site_in(out, only)) as address, chromium() as browser:
         page = browser.new_page()
         for deck in decks:
             target = out / "pdf" / f"{deck.stem}.pdf"

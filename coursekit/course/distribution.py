@@ -1,11 +1,14 @@
 """The public course inside the installed package: copying it out, and packing it as a wheel."""
 
+import os
+from contextlib import suppress
 from importlib.metadata import distribution
 from pathlib import Path
 
 from wheel.wheelfile import WheelFile
 
 from coursekit.course.files import copy, files_under
+from coursekit.course.leaks import refuse_masters
 
 PACKAGE = Path(__file__).parents[1]
 PACKED = PACKAGE / "course" / "material"
@@ -69,22 +72,29 @@ def masters_in(clone: Path) -> dict[str, Path]:
 
 def init(folder: Path, solutions: Path | None = None) -> None:
     """Copy the course into `folder`, or only add the masters if it is already there."""
-    if in_the_way := [path for path in (folder, *folder.parents) if path.is_file()]:
-        raise ValueError(f"{in_the_way[0]} is a file. Choose a new folder.")
     files = masters_in(solutions) if solutions else {}
     is_new = not (solutions and (folder / "_toc.yml").exists())
     if is_new:
+        refuse_masters(public_files())
         files = public_files() | files
     wheel = [f".github/{wheel_name()}"] if is_new else []
-    if clashes := [name for name in [*files, *wheel] if (folder / name).exists()]:
+    targets = [folder / name for name in [*files, *wheel]]
+    if in_the_way := [parent for path in targets for parent in path.parents if parent.is_file()]:
+        raise ValueError(f"{in_the_way[0]} is a file. Nothing was copied. Choose a new folder.")
+    if clashes := [path for path in targets if os.path.lexists(path)]:
         remedy = "Choose a new folder" if is_new else "Move your solutions folder away first"
         raise ValueError(
-            f"{folder / clashes[0]} already exists, and init never overwrites. "
-            f"Nothing was copied. {remedy}."
+            f"{clashes[0]} already exists, and init never overwrites. Nothing was copied. {remedy}."
         )
-    for name, path in files.items():
-        copy(path, folder / name)
-    if is_new:
-        write_wheel(folder / ".github")  # the Pages workflow installs the tools from it
-        with (folder / ".gitignore").open("a", encoding="utf-8") as ignored:
-            ignored.write(GITIGNORE)
+    try:
+        for name, path in files.items():
+            copy(path, folder / name)
+        if is_new:
+            write_wheel(folder / ".github")  # the Pages workflow installs the tools from it
+            with (folder / ".gitignore").open("a", encoding="utf-8") as ignored:
+                ignored.write(GITIGNORE)
+    except BaseException:  # half a course would stop the next attempt
+        for path in targets:
+            with suppress(OSError):
+                path.unlink()
+        raise

@@ -64,7 +64,7 @@ class Runner:
         self.frames = self.folder / "frames"
         self.kernels: list[AsyncKernelManager] = []
         self.frames.mkdir(parents=True, exist_ok=True)
-        for stale in set(cache.iterdir()) - {self.folder}:
+        for stale in set(cache.glob("[0-9a-f]" * len(self.folder.name))) - {self.folder}:
             shutil.rmtree(stale)
 
     def run_all(self, paths: list[Path]) -> dict[Path, NotebookNode]:

@@ -3,6 +3,7 @@
 import re
 import shutil
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import nbformat
 import yaml
@@ -11,12 +12,9 @@ from nbformat import NotebookNode
 from coursekit.course.distribution import write_wheel
 from coursekit.course.files import copy, files_under, zipped
 from coursekit.course.layout import PAGE_SUFFIXES, Course
-from coursekit.course.publish import assets, audit, book, chapter, prose, slides
+from coursekit.course.leaks import refuse_masters
+from coursekit.course.publish import assets, audit, book, chapter, output, prose, slides
 from coursekit.course.publish.execute import Runner, frames_used
-
-REMADE = ("html", "source", "executed", "doctrees", "jupyter_execute")
-MARKER = ".coursekit-build"
-PRIVATE = re.compile(r"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)")
 
 
 def build(course: Course, out: Path) -> Path:
@@ -28,7 +26,11 @@ def build(course: Course, out: Path) -> Path:
         if page not in pages
     }
     toc = (course.root / "_toc.yml").read_text("utf-8")
-    _build(course, out, pages, decks, toc, dropped)
+    executed = _build(course, out / "html", pages, decks, toc, dropped)
+    with TemporaryDirectory() as aside:
+        for path, notebook in executed.items():
+            _write(aside / path.relative_to(course.root), nbformat.writes(notebook))
+        output.update(Path(aside), out / "executed")
     return out / "html"
 
 
@@ -49,53 +51,64 @@ def preview(course: Course, out: Path, chosen: list[Path]) -> list[Path]:
                 linked.add(course.name_of(target))
     rest = {"chapters": [{"file": name} for name in names[1:]]} if names[1:] else {}
     toc = yaml.safe_dump({"format": "jb-book", "root": names[0], **rest}) if names else ""
-    executed = _build(course, out, pages, decks, toc, dict.fromkeys(linked - set(names), ""))
+    omitted = dict.fromkeys(linked - set(names), "")
+    executed = _build(course, out / "preview", pages, decks, toc, omitted)
     for path, notebook in executed.items():
         for number in prose.unbacked_numbers(notebook):
             print(f"Note: no code or output in {course.name_of(path)} backs {number}")
-    return [out / "html" / f"{course.name_of(path)}.html" for path in chosen]
+    return [out / "preview" / f"{course.name_of(path)}.html" for path in chosen]
 
 
 def _build(
     course: Course,
-    out: Path,
+    folder: Path,
     pages: list[Path],
     decks: list[Path],
     toc: str,
     omitted: dict[str, str],
 ) -> dict[Path, NotebookNode]:
+    """Build aside, and change `folder` only once the result has passed its checks."""
     title = course.config["title"]
     notebooks = [path for path in pages + decks if path.suffix == ".ipynb"]
-    refuse_masters(notebooks + course.homework)
-    _claim(course, out)
-    runner = Runner(out / "cache")
+    public = notebooks + course.homework
+    refuse_masters({path.relative_to(course.root).as_posix(): path for path in public})
+    output.claim(course, folder.parent)
+    runner = Runner(folder.parent / "cache")
     executed = runner.run_all(notebooks)
-    for name in REMADE:
-        shutil.rmtree(out / name, ignore_errors=True)
 
-    site, source, faults = out / "html", out / "source", []
-    for path, notebook in executed.items():
-        _write(out / "executed" / path.relative_to(course.root), nbformat.writes(notebook))
-        for name in frames_used(str(notebook.cells)):
-            shutil.copytree(runner.frames / name, site / "_frames" / name, dirs_exist_ok=True)
-    if pages:
-        print("Writing the pages")
-        book.stage(course, pages, decks, executed, source)
-        _write(source / "_toc.yml", toc)
-        substitutions = book.substitutions(course, decks, course.homework)
-        settings = {"coursekit_omitted": omitted, "myst_substitutions": substitutions}
-        faults += book.render(course, source, site, settings)
-        _add_downloads(course, site, {path: executed[path] for path in pages if path in executed})
-    for path in decks:
-        _write(site / "lectures" / f"{path.stem}.html", slides.render(path, executed[path], title))
+    with TemporaryDirectory(prefix=".building-", dir=folder.parent) as aside:
+        site, source, faults = Path(aside, "html"), Path(aside, "source"), []
+        for notebook in executed.values():
+            for name in frames_used(str(notebook.cells)):
+                shutil.copytree(runner.frames / name, site / "_frames" / name, dirs_exist_ok=True)
+        if pages:
+            print("Writing the pages")
+            book.stage(course, pages, decks, executed, source)
+            _write(source / "_toc.yml", toc)
+            substitutions = book.substitutions(course, decks, course.homework)
+            settings = {"coursekit_omitted": omitted, "myst_substitutions": substitutions}
+            faults += book.render(course, source, site, settings)
+            _add_downloads(course, site, {p: executed[p] for p in pages if p in executed})
+        _add_decks(course, site, {path: executed[path] for path in decks}, title)
+        assets.install(site)
+
+        kept = output.kept_files(site, folder)
+        refuse_masters({name: site / name for name in sorted(output.names_in(site))})
+        refuse_masters({str(path): path for path in kept.values()})
+        if faults := faults or audit.broken_links(site):
+            raise ValueError("\n".join(["The site has faults, so it was not updated:", *faults]))
+        output.update(site, folder)
+    if kept:
+        print(f"Note: {folder} keeps files that this build did not write, such as {min(kept)}")
+    return executed
+
+
+def _add_decks(course: Course, site: Path, decks: dict[Path, NotebookNode], title: str) -> None:
+    for path, notebook in decks.items():
+        _write(site / "lectures" / f"{path.stem}.html", slides.render(path, notebook, title))
     for path in files_under(course.root / "lectures"):
         if path.suffix not in PAGE_SUFFIXES:
             copy(path, site / path.relative_to(course.root))
-    assets.install(site)
-
-    if faults := faults or audit.broken_links(site):
-        raise ValueError("\n".join(["The site has faults, so do not publish it:", *faults]))
-    return executed
 
 
 def _add_downloads(course: Course, site: Path, chapters: dict[Path, NotebookNode]) -> None:
@@ -114,29 +127,6 @@ def _add_downloads(course: Course, site: Path, chapters: dict[Path, NotebookNode
     home = assets.TEMPLATES.get_template("redirect.html")
     root = yaml.safe_load((site.parent / "source" / "_toc.yml").read_bytes())["root"]
     _write(site / "index.html", home.render(page=Path(root).with_suffix(".html").as_posix()))
-
-
-def refuse_masters(notebooks: list[Path]) -> None:
-    """Stop a homework master that was saved in a public folder from being published."""
-    for path in notebooks:
-        if found := PRIVATE.search(path.read_text("utf-8", errors="replace")):
-            raise ValueError(
-                f'{path.parent.name}/{path.name} contains "{found[0]}", so it looks like a master '
-                "with answers. Move it to solutions/ and run `coursekit assign`."
-            )
-
-
-def _claim(course: Course, out: Path) -> None:
-    """Make sure that the folders a build replaces in `out` hold nobody's work."""
-    if any(out.is_relative_to(course.root / name) for name in ("book", "lectures", "exercises")):
-        raise ValueError(f"{out} is among the course's own pages. Choose another --out.")
-    taken = [name for name in (*REMADE, "cache", "pdf") if (out / name).exists()]
-    if taken and not (out / MARKER).exists():
-        raise ValueError(
-            f"{out / taken[0]} was not made by `coursekit build`, which would replace it. "
-            "Move it away, or choose another folder with --out."
-        )
-    _write(out / MARKER, "")
 
 
 def _write(path: Path, text: str) -> None:

@@ -56,12 +56,9 @@ def test_readers_see_results_and_not_the_machinery(sample):
         assert hidden not in article.text
 
 
-def test_a_rebuild_runs_nothing_and_drops_stale_files(sample, capsys):
-    stale = sample.root / "_build/html/exercises/withdrawn.ipynb"
-    stale.touch()
+def test_a_rebuild_runs_nothing(sample, capsys):
     site.build(sample, sample.root / "_build")
     assert "Ran " not in capsys.readouterr().out
-    assert not stale.exists()
 
 
 def test_an_answer_unfolds_and_an_explorer_finds_its_frames(sample_url, page):
@@ -144,19 +141,6 @@ def test_the_audit_finds_lost_anchors_and_other_hosts(tmp_path):
         "a.html has a broken link to a.html#lost",
         "a.html loads //example.org/a.png from another host. Use a local copy.",
     ]
-
-
-def test_a_master_in_a_public_folder_is_refused(write, tmp_path):
-    write.notebook(tmp_path / "exercises/hw.ipynb", write.code("### BEGIN HIDDEN TESTS"))
-    with pytest.raises(ValueError, match="looks like a master"):
-        site.build(write.course(tmp_path, "# Home"), tmp_path / "_build")
-
-
-def test_a_build_never_replaces_a_folder_that_it_did_not_make(write, tmp_path):
-    (tmp_path / "mine/source").mkdir(parents=True)
-    with pytest.raises(ValueError, match="was not made by"):
-        site.build(write.course(tmp_path, "# Home"), tmp_path / "mine")
-    assert (tmp_path / "mine/source").exists()
 
 
 def test_a_preview_builds_one_unlisted_page_and_remarks_on_it(write, tmp_path, capsys):
