@@ -59,9 +59,10 @@ def bootstrap(
     ----------
     *data
         One sample; one table, whose rows are resampled whole; or several independent groups.
-    by, order
-        For one column or table, each row's group, and the groups' order: `order=("a", "b")`
-        makes a difference a - b.
+    by
+        For one column or table, each row's group.
+    order
+        The groups' order: `order=("a", "b")` makes a difference a - b.
     statistic
         A name such as "median" or "correlation", or a function with one argument for each
         sample. By default, the mean of one sample or the difference in means of two.

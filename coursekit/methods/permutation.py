@@ -52,9 +52,10 @@ def permutation_test(
     *data
         Two or more groups, whose labels are shuffled; two paired samples, which are swapped
         within pairs; or one table, whose last column is shuffled against the rest.
-    by, order
-        For one column of data, each row's group, and the groups' order: `order=("a", "b")`
-        compares a with b.
+    by
+        For one column of data, each row's group.
+    order
+        The groups' order: `order=("a", "b")` compares a with b.
     statistic
         A name or a function, which is used as given. By default the effect is divided by its
         standard error: Welch's t for two groups, Welch's F for more, the paired t for pairs, and
