@@ -47,14 +47,14 @@ def update(fresh: Path, folder: Path) -> None:
             "Move it away, then build again."
         )
     _record(folder, old | new)  # so that the next build can tidy up after an interruption
-    for name in new:
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.move(fresh / name, folder / name)
-    for name in old - new:
+    for name in old - new:  # first, as on some disks a new name may be an old one in another case
         (folder / name).unlink()
         with suppress(OSError):  # at the first folder that is not empty
             for parent in Path(name).parents[:-1]:
                 (folder / parent).rmdir()
+    for name in new:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.move(fresh / name, folder / name)
     _record(folder, new)
 
 
