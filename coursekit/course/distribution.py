@@ -75,8 +75,9 @@ def init(folder: Path, solutions: Path | None = None) -> None:
     files = masters_in(solutions) if solutions else {}
     is_new = not (solutions and (folder / "_toc.yml").exists())
     if is_new:
-        refuse_masters(public_files())
-        files = public_files() | files
+        public = public_files()
+        refuse_masters(public)
+        files = public | files
     wheel = [f".github/{wheel_name()}"] if is_new else []
     targets = [folder / name for name in [*files, *wheel]]
     if in_the_way := [parent for path in targets for parent in path.parents if parent.is_file()]:

@@ -8,9 +8,10 @@ from typing import Any
 
 from nbformat import NotebookNode
 
-from coursekit.course.homework.master import REGIONS, Master
+from coursekit.course.homework.master import Master
 from coursekit.course.homework.running import names
 from coursekit.course.homework.running.steps import HIDDEN_TESTS
+from coursekit.course.leaks import PRIVATE
 
 COMPARISON = re.compile(r"(assert_)?(close|isclose|allclose|(array_|almost_)*equal)")
 # A variable, perhaps converted or tidied: `seen`, `round(se, 2)`, `seen.lower()`.
@@ -24,7 +25,7 @@ NARROW = 0.05  # A band this narrow, for its size, states the answer.
 def leaks(master: Master) -> Iterator[str]:
     """A sentence for each key in the handout or its files."""
     for name, content in master.public_files.items():
-        if any(f"BEGIN {region}".encode() in content for region in REGIONS):
+        if PRIVATE.search(content):
             yield f"Students would get solutions/{name}, which holds a private region"
     public: dict[str, Any] = {}
     for cell in master.handout.cells:
